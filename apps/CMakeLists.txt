@@ -1,0 +1,1 @@
+# The commands, the jet solver and the examples.

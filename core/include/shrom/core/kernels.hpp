@@ -1,0 +1,120 @@
+#pragma once
+
+// The inner loops, compiled once for each instruction set and chosen at run time. No Eigen here: its inline
+// functions would be compiled with other flags, and the linker could pick those for a CPU that cannot run them.
+
+#include <shrom/core/index.hpp>
+
+#include <cstdint>
+
+namespace shrom::core {
+
+/// Padded rows hold a multiple of this many elements: whole vectors on every instruction set.
+inline constexpr Index row_padding = 16;
+
+/// The factors of A B. A is m x depth with any strides, so it may be a transpose. B is depth x n with padded rows.
+template <class T>
+struct Factors {
+  const T* a;
+  Index a_row_stride;
+  Index a_column_stride;
+  const T* b;
+  Index b_stride;
+  Index depth;
+};
+
+/// C = start + the sum of `count` products. Each element is summed in one fixed order, whatever m and n are.
+template <class T>
+struct Gemm {
+  const Factors<T>* factors;
+  Index count;
+  Index m;
+  Index n;         ///< A multiple of row_padding.
+  const T* start;  ///< Null for zero, C itself to accumulate, or one row with stride 0 for a bias.
+  Index start_stride;
+  T* c;
+  Index c_stride;
+};
+
+/// Zeroes each element with probability threshold / 2^32, and scales the others. The key picks the pattern.
+struct DropoutMask {
+  std::uint32_t key = 0;
+  std::uint32_t threshold = 0;
+};
+
+/// m = beta1 m + (1 - beta1) g; v = beta2 v + (1 - beta2) g^2;
+/// w = keep w - (momentum_rate m + gradient_rate g) / (sqrt(v v_scale) + epsilon).
+struct AdamStep {
+  float beta1, beta2, momentum_rate, gradient_rate, v_scale, epsilon, keep;
+};
+
+/// The points in one leaf of a search tree. A leaf stores coordinate 0 of all its points, then coordinate 1, ...
+inline constexpr Index leaf_size = 32;
+
+/// One query's progress through a leaf.
+struct LeafQuery {
+  const float* point;
+  float* sums;  ///< leaf_size running sums of |difference|^p.
+  float limit;  ///< The query is done with the leaf once no point's lower bound is within this.
+  int index;
+};
+
+/// Adds coordinates [begin, end) to each query's sums. Coordinate `tail` holds the norm of all later ones, and
+/// completes the lower bound.
+struct LeafScan {
+  const float* leaf;
+  Index begin;
+  Index end;
+  Index tail;
+  float p;
+};
+
+template <class T>
+struct KernelsOf {
+  void (*gemm)(const Gemm<T>&);
+  /// to(j, i) = from(i, j), for `rows` and `columns` that are multiples of row_padding.
+  void (*transpose)(const T* from, Index from_stride, Index rows, Index columns, T* to, Index to_stride);
+  T (*dot)(const T* x, const T* y, Index n);
+  T (*squared_distance)(const T* x, const T* y, Index n);
+  /// y += a x.
+  void (*add_scaled)(T a, const T* x, T* y, Index n);
+  /// z += x y, element by element.
+  void (*add_product)(const T* x, const T* y, T* z, Index n);
+  /// y = dropout(f(x)), and its derivative. f is x for positive x and `leak` x otherwise.
+  void (*rectify)(const T* x, T leak, DropoutMask, T* y, T* slope, Index n);
+  /// The same for f = x / (1 + exp(-x)).
+  void (*silu)(const T* x, DropoutMask, T* y, T* slope, Index n);
+};
+
+struct Kernels {
+  const char* name;
+  KernelsOf<float> f32;
+  KernelsOf<double> f64;
+  void (*adam)(const AdamStep&, const float* gradient, float* m, float* v, float* weights, Index n);
+  /// Moves the queries that are not done to the front, and returns their number.
+  Index (*scan_leaf)(const LeafScan&, LeafQuery* queries, Index count);
+  /// The sum of |x - y|^p, in double.
+  double (*power_distance)(const float* x, const float* y, Index n, double p);
+  /// Runs `rounds` rounds of independent multiply-adds from registers, and returns the number of operations.
+  double (*burn)(Index rounds);
+};
+
+/// The variant in use: the widest that this CPU runs, unless use_kernels chose another.
+[[nodiscard]] const Kernels& kernels();
+
+/// The variants that this CPU runs, narrowest first; null past the last.
+[[nodiscard]] const Kernels* kernel_variant(Index i);
+
+/// Switches the whole process to a variant. For tests and benchmarks.
+void use_kernels(const Kernels& variant);
+
+template <class T>
+[[nodiscard]] const KernelsOf<T>& kernels_of() {
+  if constexpr (sizeof(T) == sizeof(float)) {
+    return kernels().f32;
+  } else {
+    return kernels().f64;
+  }
+}
+
+}  // namespace shrom::core

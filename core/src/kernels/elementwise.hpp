@@ -1,0 +1,110 @@
+#pragma once
+
+// Sums, activations and the optimiser's update. The plain loops are written for the compiler to vectorise.
+
+#include "vector.hpp"
+
+namespace shrom::core {
+namespace {
+
+/// The sum of term(x[i], y[i]), in two chains of vectors.
+template <class T, class Term>
+inline T sum_terms(const T* x, const T* y, Index n, Term term) {
+  Vector<T> even{};
+  Vector<T> odd{};
+  Index i = 0;
+  for (; i + 2 * lanes<T> <= n; i += 2 * lanes<T>) {
+    even += term(load(x + i), load(y + i));
+    odd += term(load(x + i + lanes<T>), load(y + i + lanes<T>));
+  }
+  T sum = sum_of<T>(even + odd);
+  for (; i < n; ++i) sum += term(x[i], y[i]);
+  return sum;
+}
+
+template <class T>
+T dot(const T* x, const T* y, Index n) {
+  return sum_terms(x, y, n, [](auto a, auto b) { return a * b; });
+}
+
+template <class T>
+T squared_distance(const T* x, const T* y, Index n) {
+  return sum_terms(x, y, n, [](auto a, auto b) { return (a - b) * (a - b); });
+}
+
+template <class T>
+void add_scaled(T a, const T* x, T* y, Index n) {
+  for (Index i = 0; i < n; ++i) y[i] += a * x[i];
+}
+
+template <class T>
+void add_product(const T* x, const T* y, T* z, Index n) {
+  for (Index i = 0; i < n; ++i) z[i] += x[i] * y[i];
+}
+
+/// exp(x) = 2^k exp(r) with |r| <= ln(2) / 2, where a short Taylor series is exact to rounding.
+inline float exponential(float x) {
+  x = x < -80.0F ? -80.0F : x;
+  x = x > 80.0F ? 80.0F : x;
+  const auto biased = static_cast<std::int32_t>(x * 1.44269504F + 127.5F);
+  const auto k = static_cast<float>(biased - 127);
+  const float r = x - k * 0.693359375F + k * 2.12194440e-4F;
+  const float series = 1 + r * (1 + r * (0.5F + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r * (1.F / 720))))));
+  return series * __builtin_bit_cast(float, biased << 23);
+}
+
+inline double exponential(double x) { return __builtin_exp(x); }
+
+template <class T>
+inline void drop(DropoutMask mask, T* __restrict y, T* __restrict slope, Index n) {
+  if (mask.threshold == 0) return;
+  const auto scale = static_cast<T>(1.0 / (1.0 - mask.threshold * 0x1p-32));
+  std::uint32_t counter = mask.key;
+  for (Index i = 0; i < n; ++i, counter += 0x9e3779b9U) {
+    std::uint32_t hash = (counter ^ (counter >> 16)) * 0x85ebca6bU;
+    hash = (hash ^ (hash >> 13)) * 0xc2b2ae35U;
+    const T factor = hash < mask.threshold ? T(0) : scale;
+    y[i] *= factor;
+    slope[i] *= factor;
+  }
+}
+
+template <class T>
+void rectify(const T* __restrict x, T leak, DropoutMask mask, T* __restrict y, T* __restrict slope, Index n) {
+  for (Index i = 0; i < n; ++i) {
+    slope[i] = x[i] > 0 ? T(1) : leak;
+    y[i] = x[i] * slope[i];
+  }
+  drop(mask, y, slope, n);
+}
+
+template <class T>
+void silu(const T* __restrict x, DropoutMask mask, T* __restrict y, T* __restrict slope, Index n) {
+  for (Index i = 0; i < n; ++i) {
+    const T sigmoid = 1 / (1 + exponential(-x[i]));
+    y[i] = x[i] * sigmoid;
+    slope[i] = sigmoid + y[i] * (1 - sigmoid);
+  }
+  drop(mask, y, slope, n);
+}
+
+inline void adam(const AdamStep& step, const float* __restrict gradient, float* __restrict m, float* __restrict v,
+                 float* __restrict weights, Index n) {
+  const AdamStep s = step;
+  for (Index i = 0; i < n; ++i) {
+    // The moments of a dead unit decay into denormals, which are slow. Cutting them off here spares us a change
+    // of the host's floating-point mode.
+    const float g = __builtin_fabsf(gradient[i]) < 1e-17F ? 0.0F : gradient[i];
+    const float first = s.beta1 * m[i] + (1 - s.beta1) * g;
+    const float second = s.beta2 * v[i] + (1 - s.beta2) * g * g;
+    m[i] = __builtin_fabsf(first) < 1e-25F ? 0.0F : first;
+    v[i] = second < 1e-35F ? 0.0F : second;
+    const float move =
+        (s.momentum_rate * first + s.gradient_rate * g) / (__builtin_sqrtf(second * s.v_scale) + s.epsilon);
+    const float weight = s.keep * weights[i] - move;
+    weights[i] = __builtin_fabsf(weight) < 1e-15F ? 0.0F : weight;
+  }
+}
+
+}  // namespace
+}  // namespace shrom::core

@@ -1,0 +1,21 @@
+// One table of kernels. The build compiles this file once for each instruction set, named by SHROM_VARIANT.
+
+#include "distances.hpp"
+#include "elementwise.hpp"
+#include "gemm.hpp"
+
+#define SHROM_QUOTE(name) #name
+#define SHROM_NAME(name) SHROM_QUOTE(name)
+
+namespace shrom::core {
+
+template <class T>
+static constexpr KernelsOf<T> table() {
+  return {gemm<T>, transpose<T>, dot<T>, squared_distance<T>, add_scaled<T>, add_product<T>, rectify<T>, silu<T>};
+}
+
+extern const Kernels SHROM_VARIANT;
+const Kernels SHROM_VARIANT{
+    SHROM_NAME(SHROM_VARIANT), table<float>(), table<double>(), adam, scan_leaf, power_distance, burn};
+
+}  // namespace shrom::core

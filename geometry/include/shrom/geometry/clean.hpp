@@ -1,0 +1,27 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+namespace shrom::geometry {
+
+/// Whether the outline is a body at all: three points or more, and not all on one line.
+[[nodiscard]] bool encloses_area(OutlineView outline);
+
+/// Puts a shape into the one form that all ways of writing it share. Each body runs anticlockwise from its leftmost
+/// corner, without repeated points or points inside a straight edge; the bodies are in order of those corners.
+/// Contours that enclose nothing, and contours inside another (holes, glare spots), are left out.
+/// Throws InputError if a coordinate is not finite, no body is left, or the shape is past the limits.
+class Cleaner {
+ public:
+  /// The result is valid until the next call.
+  const Shape& operator()(ShapeView shape);
+
+ private:
+  Shape corners_;
+  Shape cleaned_;
+  std::vector<Index> order_;
+  std::vector<Box> boxes_;
+  std::vector<double> areas_;
+};
+
+}  // namespace shrom::geometry

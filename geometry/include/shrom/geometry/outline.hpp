@@ -1,0 +1,89 @@
+#pragma once
+
+#include <shrom/core/matrix.hpp>
+
+#include <span>
+#include <vector>
+
+namespace shrom::geometry {
+
+using Point = Eigen::Matrix<double, 1, 2, Eigen::RowMajor | Eigen::DontAlign>;
+
+/// A closed polygon: the last point joins the first. Views borrow; vectors own, and can be refilled without
+/// allocating.
+using Outline = std::vector<Point>;
+using OutlineView = std::span<const Point>;
+
+/// The most points in one shape, and the most bodies.
+inline constexpr Index max_points = 10'000'000;
+inline constexpr Index max_bodies = 10'000;
+
+/// The z component of a x b: positive when b lies to the left of a.
+[[nodiscard]] inline double cross(const Point& a, const Point& b) { return a.x() * b.y() - a.y() * b.x(); }
+
+struct Box {
+  Point low = Point::Constant(HUGE_VAL);
+  Point high = Point::Constant(-HUGE_VAL);
+
+  [[nodiscard]] Point size() const { return high - low; }
+  [[nodiscard]] double squared_distance(const Box& other) const {
+    return (low - other.high).cwiseMax(other.low - high).cwiseMax(0.0).squaredNorm();
+  }
+};
+
+/// One frame, borrowed: any number of closed bodies.
+struct ShapeView {
+  const Point* points = nullptr;
+  std::span<const Index> offsets;  ///< Body b is points[offsets[b]] up to points[offsets[b + 1]].
+
+  [[nodiscard]] Index bodies() const { return std::ssize(offsets) - 1; }
+  [[nodiscard]] OutlineView body(Index b) const { return {points + offsets[b], points + offsets[b + 1]}; }
+  [[nodiscard]] OutlineView all_points() const { return {points + offsets.front(), points + offsets.back()}; }
+};
+
+/// One frame, owned.
+struct Shape {
+  std::vector<Point> points;
+  std::vector<Index> offsets{0};
+
+  Shape() = default;
+  explicit Shape(OutlineView body) { add_body(body); }
+  explicit Shape(ShapeView shape) {
+    for (Index b = 0; b < shape.bodies(); ++b) add_body(shape.body(b));
+  }
+
+  operator ShapeView() const { return {points.data(), offsets}; }
+  [[nodiscard]] Index bodies() const { return std::ssize(offsets) - 1; }
+  [[nodiscard]] OutlineView body(Index b) const { return ShapeView(*this).body(b); }
+  [[nodiscard]] std::span<Point> body(Index b) { return {points.data() + offsets[b], points.data() + offsets[b + 1]}; }
+
+  /// Makes a body of the points pushed since the last one.
+  void end_body() { offsets.push_back(std::ssize(points)); }
+  void add_body(OutlineView body) {
+    points.insert(points.end(), body.begin(), body.end());
+    end_body();
+  }
+  /// Empties the shape, and keeps its memory.
+  void clear() {
+    points.clear();
+    offsets.resize(1);
+  }
+};
+
+/// Positive when the outline runs anticlockwise, with y up.
+[[nodiscard]] double signed_area(OutlineView outline);
+[[nodiscard]] double perimeter(OutlineView outline);
+[[nodiscard]] Box bounds(OutlineView points);
+/// Whether the point lies inside, by the even-odd rule.
+[[nodiscard]] bool contains(OutlineView outline, const Point& point);
+
+/// The sum of the bodies' areas, whichever way each runs.
+[[nodiscard]] double area(ShapeView shape);
+[[nodiscard]] double perimeter(ShapeView shape);
+/// The centre of that area; the mean of the points if there is none.
+[[nodiscard]] Point centroid(ShapeView shape);
+
+/// Appends to `out` the `count` points that divide the outline into equal arcs, from its first point on.
+void resample(OutlineView outline, Index count, Outline& out);
+
+}  // namespace shrom::geometry

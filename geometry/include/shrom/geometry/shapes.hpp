@@ -1,0 +1,67 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shrom::geometry {
+
+/// A column of text with one entry a shape.
+struct Note {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+/// What is known about each shape besides its outline. Each member is empty, or has one entry a shape.
+struct Attributes {
+  std::vector<std::string> id;
+  std::vector<std::string> label;
+  std::vector<std::string> sequence;  ///< The shot or track that a frame belongs to.
+  std::vector<double> time;
+  Matrix parameters;  ///< Shapes x parameter_names; NaN where a value is missing.
+  std::vector<std::string> parameter_names;
+  std::vector<Note> notes;  ///< Any other text that came with the shapes.
+
+  /// The attributes of the listed shapes, in the listed order.
+  [[nodiscard]] Attributes select(std::span<const Index> shapes) const;
+};
+
+/// The line that axisymmetric shapes turn about, in their coordinates.
+struct Axis {
+  Point origin;
+  Point direction;  ///< Of unit length.
+};
+
+/// A corpus. Its arrays are those of the shapes file in docs/formats.md.
+struct Shapes : Attributes {
+  std::vector<Point> points;
+  std::vector<Index> contour_offsets{0};  ///< Into points.
+  std::vector<Index> shape_offsets{0};    ///< Into contour_offsets.
+
+  std::optional<double> pixel_size;  ///< The side of a pixel, if the outlines were traced from images.
+  std::optional<Box> frame_bounds;   ///< What the camera saw.
+  std::optional<Axis> axis;
+  std::string source;  ///< Where the shapes were read from. For messages; never stored.
+
+  [[nodiscard]] Index size() const { return std::ssize(shape_offsets) - 1; }
+  [[nodiscard]] ShapeView operator[](Index i) const {
+    return {points.data(),
+            {contour_offsets.data() + shape_offsets[i], contour_offsets.data() + shape_offsets[i + 1] + 1}};
+  }
+
+  /// Appends a shape's outline. Its attributes are the caller's to append.
+  void add(ShapeView shape);
+  /// The listed shapes with their attributes, in the listed order.
+  [[nodiscard]] Shapes select(std::span<const Index> shapes) const;
+  /// The shape's id, or else its position from 0.
+  [[nodiscard]] std::string name(Index i) const;
+  /// "SOURCE: shape NAME", to begin a message with.
+  [[nodiscard]] std::string place(Index i) const;
+  /// The shapes of each sequence in order of time, with the sequences in order of first appearance. Shapes without
+  /// sequences make up one.
+  [[nodiscard]] std::vector<std::vector<Index>> sequences() const;
+};
+
+}  // namespace shrom::geometry

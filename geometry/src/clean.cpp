@@ -1,0 +1,94 @@
+#include <shrom/core/error.hpp>
+#include <shrom/geometry/clean.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace shrom::geometry {
+namespace {
+
+bool further_left(const Point& a, const Point& b) { return a.x() < b.x() || (a.x() == b.x() && a.y() < b.y()); }
+
+/// Whether b adds nothing to the path a, b, c: it lies on the way from a to c.
+bool on_the_way(const Point& a, const Point& b, const Point& c) {
+  const double along = (b - a).dot(c - b);
+  return along > 0.0 && std::abs(cross(b - a, c - b)) <= 1e-7 * along;
+}
+
+/// Appends the outline's corners as a body, anticlockwise from the leftmost.
+void add_corners(OutlineView outline, bool anticlockwise, Shape& out) {
+  const Index n = std::ssize(outline);
+  const Index first = std::ssize(out.points);
+  Index i = std::min_element(outline.begin(), outline.end(), further_left) - outline.begin();
+  for (Index visited = 0; visited <= n; ++visited) {  // The first point comes again, to test the last one.
+    const Point& point = outline[i];
+    i = anticlockwise ? (i + 1 == n ? 0 : i + 1) : (i == 0 ? n - 1 : i - 1);
+    const Index kept = std::ssize(out.points) - first;
+    if (kept > 0 && point == out.points.back()) continue;
+    if (kept > 1 && on_the_way(out.points.end()[-2], out.points.back(), point)) out.points.pop_back();
+    out.points.push_back(point);
+  }
+  out.points.pop_back();
+  out.end_body();
+}
+
+/// A hole may touch its body's outline, so a few of its points vote.
+bool lies_inside(OutlineView inner, OutlineView outer) {
+  constexpr Index voters = 7;
+  Index votes = 0;
+  for (Index v = 0; v < voters; ++v) votes += contains(outer, inner[v * std::ssize(inner) / voters]) ? 1 : 0;
+  return 2 * votes > voters;
+}
+
+}  // namespace
+
+bool encloses_area(OutlineView outline) {
+  if (outline.size() < 3) return false;
+  return std::abs(signed_area(outline)) > 1e-9 * bounds(outline).size().squaredNorm();
+}
+
+const Shape& Cleaner::operator()(ShapeView shape) {
+  const OutlineView all = shape.all_points();
+  require(std::ssize(all) <= max_points, "it has ", all.size(), " points, and the limit is ", max_points);
+  require(shape.bodies() <= max_bodies, "it has ", shape.bodies(), " contours, and the limit is ", max_bodies);
+  for (const Point& point : all) {
+    // False for NaN too. Cubes of coordinates, as in a centroid, must stay finite.
+    if (std::abs(point.x()) < 1e90 && std::abs(point.y()) < 1e90) continue;
+    refuse("point ", &point - all.data(), " is (", point.x(), ", ", point.y(), "); coordinates must be finite");
+  }
+
+  corners_.clear();
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    if (encloses_area(shape.body(b))) add_corners(shape.body(b), signed_area(shape.body(b)) > 0.0, corners_);
+  }
+  const Index count = corners_.bodies();
+  require(count > 0, "an outline needs at least 3 points that enclose an area, and its ", all.size(),
+          all.size() < 3 ? " are too few" : " enclose none");
+  if (count == 1) return corners_;
+
+  order_.resize(count);
+  boxes_.resize(count);
+  areas_.resize(count);
+  for (Index b = 0; b < count; ++b) {
+    order_[b] = b;
+    boxes_[b] = bounds(corners_.body(b));
+    areas_[b] = signed_area(corners_.body(b));
+  }
+  std::sort(order_.begin(), order_.end(),
+            [&](Index a, Index b) { return further_left(corners_.body(a)[0], corners_.body(b)[0]); });
+  const auto encloses = [&](Index outer, Index inner) {
+    if (outer < inner && std::ranges::equal(corners_.body(outer), corners_.body(inner))) return true;  // A copy.
+    return areas_[outer] > areas_[inner] && (boxes_[outer].low.array() <= boxes_[inner].low.array()).all() &&
+           (boxes_[outer].high.array() >= boxes_[inner].high.array()).all() &&
+           lies_inside(corners_.body(inner), corners_.body(outer));
+  };
+  cleaned_.clear();
+  for (const Index b : order_) {
+    if (std::none_of(order_.begin(), order_.end(), [&](Index other) { return encloses(other, b); })) {
+      cleaned_.add_body(corners_.body(b));
+    }
+  }
+  return cleaned_;
+}
+
+}  // namespace shrom::geometry

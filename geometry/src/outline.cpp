@@ -1,0 +1,87 @@
+#include <shrom/geometry/outline.hpp>
+
+namespace shrom::geometry {
+
+// Sums are taken about the first point, so that a small outline far from the origin loses no digits.
+
+double signed_area(OutlineView outline) {
+  double twice = 0.0;
+  for (Index i = 2; i < std::ssize(outline); ++i) twice += cross(outline[i - 1] - outline[0], outline[i] - outline[0]);
+  return twice / 2;
+}
+
+double perimeter(OutlineView outline) {
+  if (outline.empty()) return 0.0;
+  double length = (outline.front() - outline.back()).norm();
+  for (Index i = 1; i < std::ssize(outline); ++i) length += (outline[i] - outline[i - 1]).norm();
+  return length;
+}
+
+Box bounds(OutlineView points) {
+  Box box;
+  for (const Point& point : points) box = {box.low.cwiseMin(point), box.high.cwiseMax(point)};
+  return box;
+}
+
+bool contains(OutlineView outline, const Point& point) {
+  bool inside = false;
+  for (Index i = 0, before = std::ssize(outline) - 1; i < std::ssize(outline); before = i++) {
+    const Point a = outline[before] - point;
+    const Point b = outline[i] - point;
+    if ((a.y() > 0) != (b.y() > 0) && (cross(a, b) > 0) == (b.y() > 0)) inside = !inside;
+  }
+  return inside;
+}
+
+double area(ShapeView shape) {
+  double sum = 0.0;
+  for (Index b = 0; b < shape.bodies(); ++b) sum += std::abs(signed_area(shape.body(b)));
+  return sum;
+}
+
+double perimeter(ShapeView shape) {
+  double sum = 0.0;
+  for (Index b = 0; b < shape.bodies(); ++b) sum += perimeter(shape.body(b));
+  return sum;
+}
+
+Point centroid(ShapeView shape) {
+  const OutlineView all = shape.all_points();
+  if (all.empty()) return Point::Zero();
+  Point moment = Point::Zero();
+  double total = 0.0;
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    const OutlineView body = shape.body(b);
+    Point body_moment = Point::Zero();
+    double twice = 0.0;
+    for (Index i = 2; i < std::ssize(body); ++i) {
+      const Point u = body[i - 1] - body[0];
+      const Point v = body[i] - body[0];
+      twice += cross(u, v);
+      body_moment += cross(u, v) * (u + v);
+    }
+    if (twice == 0.0) continue;
+    moment += std::copysign(1.0, twice) * (body_moment / 3 + twice * (body[0] - all[0]));
+    total += std::abs(twice);
+  }
+  if (total > 0.0) return all[0] + moment / total;
+  for (const Point& point : all) moment += point - all[0];
+  return all[0] + moment / static_cast<double>(all.size());
+}
+
+void resample(OutlineView outline, Index count, Outline& out) {
+  const Index n = std::ssize(outline);
+  const double spacing = perimeter(outline) / static_cast<double>(count);
+  double start = 0.0;  // The arc length at which edge i starts.
+  for (Index i = 0, taken = 0; i < n; ++i) {
+    const Point edge = outline[i + 1 < n ? i + 1 : 0] - outline[i];
+    const double length = edge.norm();
+    const Point direction = length > 0.0 ? Point(edge / length) : edge;
+    for (; taken < count && (taken * spacing < start + length || i == n - 1); ++taken) {
+      out.emplace_back(outline[i] + (taken * spacing - start) * direction);
+    }
+    start += length;
+  }
+}
+
+}  // namespace shrom::geometry

@@ -1,0 +1,76 @@
+#include <shrom/core/error.hpp>
+#include <shrom/geometry/shapes.hpp>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace shrom::geometry {
+namespace {
+
+template <class T>
+std::vector<T> select_entries(const std::vector<T>& column, std::span<const Index> shapes) {
+  std::vector<T> selected;
+  if (column.empty()) return selected;
+  selected.reserve(shapes.size());
+  for (const Index i : shapes) selected.push_back(column[i]);
+  return selected;
+}
+
+}  // namespace
+
+Attributes Attributes::select(std::span<const Index> shapes) const {
+  Attributes selected{.id = select_entries(id, shapes),
+                      .label = select_entries(label, shapes),
+                      .sequence = select_entries(sequence, shapes),
+                      .time = select_entries(time, shapes),
+                      .parameter_names = parameter_names};
+  if (!parameter_names.empty()) selected.parameters = select_rows(parameters, shapes);
+  for (const Note& note : notes) selected.notes.push_back({note.name, select_entries(note.values, shapes)});
+  return selected;
+}
+
+void Shapes::add(ShapeView shape) {
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    points.insert(points.end(), shape.body(b).begin(), shape.body(b).end());
+    contour_offsets.push_back(std::ssize(points));
+  }
+  shape_offsets.push_back(std::ssize(contour_offsets) - 1);
+}
+
+Shapes Shapes::select(std::span<const Index> shapes) const {
+  Shapes selected;
+  static_cast<Attributes&>(selected) = Attributes::select(shapes);
+  std::size_t count = 0;
+  for (const Index i : shapes) count += (*this)[i].all_points().size();
+  selected.points.reserve(count);
+  for (const Index i : shapes) selected.add((*this)[i]);
+  selected.pixel_size = pixel_size;
+  selected.frame_bounds = frame_bounds;
+  selected.axis = axis;
+  selected.source = source;
+  return selected;
+}
+
+std::string Shapes::name(Index i) const { return id.empty() ? std::to_string(i) : id[i]; }
+
+std::string Shapes::place(Index i) const { return text(source, source.empty() ? "" : ": ", "shape ", name(i)); }
+
+std::vector<std::vector<Index>> Shapes::sequences() const {
+  std::vector<std::vector<Index>> groups;
+  std::unordered_map<std::string_view, std::size_t> group_of;
+  for (Index i = 0; i < size(); ++i) {
+    const auto [entry, is_new] =
+        group_of.try_emplace(sequence.empty() ? std::string_view() : sequence[i], groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(i);
+  }
+  if (time.empty()) return groups;
+  for (auto& group : groups) {
+    // Frames without a time go last.
+    std::stable_sort(group.begin(), group.end(),
+                     [&](Index a, Index b) { return !std::isnan(time[a]) && !(time[a] >= time[b]); });
+  }
+  return groups;
+}
+
+}  // namespace shrom::geometry

@@ -1,0 +1,32 @@
+#include <shrom/core/pca.hpp>
+#include <shrom/core/statistics.hpp>
+
+#include "support/catch.hpp"
+#include "support/samples.hpp"
+
+using namespace shrom;
+using namespace shrom::core;
+
+TEST_CASE("principal axes of a cross are its arms", "[core]") {
+  const MatrixF data{{13, 14, 5}, {7, 6, 5}, {10, 10, 6}, {10, 10, 4}};
+  const Pca pca = fit_pca(data, 2);
+  CHECK((pca.axes - MatrixF{{0.6F, 0}, {0.8F, 0}, {0, 1}}).norm() < 1e-6);
+  CHECK((pca.variances - Row{{50.0 / 3, 2.0 / 3, 0}}).norm() < 1e-6);
+  CHECK((project(pca, data) - MatrixF{{5, 0}, {-5, 0}, {0, 1}, {0, -1}}).norm() < 1e-5);
+}
+
+TEST_CASE("principal components are uncorrelated, and the same on any number of threads", "[core]") {
+  const MatrixF data = random_matrix<float>(3000, 70).lazyProduct(random_matrix<float>(70, 70, 1));
+  const Pca pca = fit_pca(data, 5, 1);
+  const Matrix scores = project(pca, data).cast<double>();
+  Matrix covariance = scores.transpose().lazyProduct(scores) / 2999;
+  covariance.diagonal() -= pca.variances.head(5).transpose();
+  CHECK(covariance.norm() < 1e-2);
+  CHECK(fit_pca(data, 5, 3).axes == pca.axes);
+}
+
+TEST_CASE("quantiles are linear between order statistics", "[core]") {
+  CHECK(median({4, 1, 3, 2}) == 2.5);
+  CHECK(quantile({4, 1, 3, 2}, 1.0) == 4);
+  CHECK(standard_deviation(std::vector{1.0, 2.0, 3.0}) == 1);
+}
