@@ -82,6 +82,28 @@ inline Index scan_leaf(const LeafScan& scan, LeafQuery* queries, Index count) {
 }
 
 template <int P>
+std::uint32_t meet_shell_with(const LeafShell& shell, const float* sums, const float* radii) {
+  Vector<std::uint32_t> lane_bits{};
+  for (int lane = 0; lane < lanes<float>; ++lane) lane_bits[lane] = 1U << lane;
+  Vector<std::uint32_t> bits{};
+  for (int i = 0; i < leaf_size; i += lanes<float>) {
+    const Vector<float> sum = load(sums + i);
+    const Vector<float> inner = shell.low - load(radii + i);
+    const Vector<float> least = power<P>(inner > 0 ? inner : 0, shell.p);
+    const Vector<float> most = power<P>(shell.high + load(radii + i), shell.p);
+    // The margin covers sums that underflow.
+    bits |= sum + 1e-30F < least ? 0 : (sum > most ? 0 : lane_bits << i);
+  }
+  return fold<std::uint32_t, SHROM_VECTOR_BYTES>(bits, [](auto a, auto b) { return a | b; });
+}
+
+inline std::uint32_t meet_shell(const LeafShell& shell, const float* sums, const float* radii) {
+  if (shell.p == 2) return meet_shell_with<2>(shell, sums, radii);
+  if (shell.p == 1) return meet_shell_with<1>(shell, sums, radii);
+  return shell.p == 3 ? meet_shell_with<3>(shell, sums, radii) : meet_shell_with<0>(shell, sums, radii);
+}
+
+template <int P>
 double power_distance_with(const float* x, const float* y, Index n, double p) {
   constexpr int chains = 32;
   const auto term = [&](Index i) { return power<P>(static_cast<double>(x[i]) - static_cast<double>(y[i]), p); };

@@ -16,6 +16,6 @@ static constexpr KernelsOf<T> table() {
 
 extern const Kernels SHROM_VARIANT;
 const Kernels SHROM_VARIANT{
-    SHROM_NAME(SHROM_VARIANT), table<float>(), table<double>(), adam, scan_leaf, power_distance, burn};
+    SHROM_NAME(SHROM_VARIANT), table<float>(), table<double>(), adam, scan_leaf, meet_shell, power_distance, burn};
 
 }  // namespace shrom::core

@@ -69,6 +69,13 @@ struct LeafScan {
   float p;
 };
 
+/// The points whose distance from some centre is between `low` and `high`.
+struct LeafShell {
+  float low;
+  float high;
+  float p;
+};
+
 template <class T>
 struct KernelsOf {
   void (*gemm)(const Gemm<T>&);
@@ -93,6 +100,9 @@ struct Kernels {
   void (*adam)(const AdamStep&, const float* gradient, float* m, float* v, float* weights, Index n);
   /// Moves the queries that are not done to the front, and returns their number.
   Index (*scan_leaf)(const LeafScan&, LeafQuery* queries, Index count);
+  /// Bit i says whether ball i of leaf_size meets the shell. `sums` are the p-th powers of their distances from its
+  /// centre.
+  std::uint32_t (*meet_shell)(const LeafShell&, const float* sums, const float* radii);
   /// The sum of |x - y|^p, in double.
   double (*power_distance)(const float* x, const float* y, Index n, double p);
   /// Runs `rounds` rounds of independent multiply-adds from registers, and returns the number of operations.
