@@ -1,6 +1,7 @@
 #include <shrom/core/kernels.hpp>
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/random.hpp>
+#include <shrom/core/sphere.hpp>
 #include <shrom/eval/kmeans.hpp>
 #include <shrom/knn/paths.hpp>
 
@@ -8,8 +9,6 @@
 
 namespace shrom::eval {
 namespace {
-
-double angle_of_chord(double chord) { return 2 * std::asin(std::min(1.0, chord / 2)); }
 
 /// Lloyd's algorithm on a plane or on the unit sphere. The nearest centre by chord is also the nearest by angle, so
 /// the two differ only in how a centre moves.
@@ -74,7 +73,7 @@ class Lloyd {
     for (Index c = 0; c < std::ssize(order); ++c) rank[order[c]] = c;
     Clustering clustering{labels_, select_rows(centres_, order), {chords_.begin(), chords_.end()}};
     for (Index& label : clustering.labels) label = rank[label];
-    for (double& distance : clustering.distances) distance = sphere_ ? angle_of_chord(distance) : distance;
+    for (double& distance : clustering.distances) distance = sphere_ ? core::angle_of_chord(distance) : distance;
     return clustering;
   }
 
@@ -123,7 +122,7 @@ class Lloyd {
         const Index before = labels_[i];
         place(i);
         const Index c = labels_[i];
-        const double distance = sphere_ ? angle_of_chord(chords_[i]) : chords_[i];
+        const double distance = sphere_ ? core::angle_of_chord(chords_[i]) : chords_[i];
         sums.changes += c != before;
         sums.cost += distance * distance;
         ++sums.sizes[c];
@@ -154,8 +153,7 @@ class Lloyd {
         moved = data_.row(worst).cast<double>();
         chords_[worst] = 0.0F;
       } else if (Row step = sums.rows.row(c) / static_cast<double>(sums.sizes[c]); sphere_) {
-        step -= step.dot(centre) * centre;
-        moved = (std::cos(step.norm()) * centre + std::sin(step.norm()) * step.normalized()).normalized();
+        moved = core::sphere_exp(centre, step - step.dot(centre) * centre);
       } else {
         moved += step;
       }
@@ -175,7 +173,10 @@ class Lloyd {
   std::vector<float> others_;  ///< No other centre is nearer than this.
 };
 
-Clustering best_clustering(const MatrixViewF& data, const KMeansOptions& options, bool sphere, int threads) {
+}  // namespace
+
+Clustering kmeans(const MatrixViewF& data, Space space, const KMeansOptions& options, int threads) {
+  const bool sphere = space == Space::sphere;
   require(data.rows() > 0, "k-means needs at least one row");
   require(options.k >= 1 && options.starts >= 1, "k-means needs k and starts of at least 1, got ", options.k, " and ",
           options.starts);
@@ -202,14 +203,12 @@ Clustering best_clustering(const MatrixViewF& data, const KMeansOptions& options
   return lloyd.result();
 }
 
-}  // namespace
-
 Clustering kmeans(const MatrixViewF& data, const KMeansOptions& options, int threads) {
-  return best_clustering(data, options, false, threads);
+  return kmeans(data, Space::flat, options, threads);
 }
 
 Clustering geodesic_kmeans(const MatrixViewF& data, const KMeansOptions& options, int threads) {
-  return best_clustering(data, options, true, threads);
+  return kmeans(data, Space::sphere, options, threads);
 }
 
 }  // namespace shrom::eval

@@ -1,5 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/random.hpp>
+#include <shrom/core/sphere.hpp>
 #include <shrom/knn/vp_tree.hpp>
 
 #include "group_search.hpp"
@@ -96,7 +97,7 @@ class Ranking {
 
   [[nodiscard]] double reported(double sum) const {
     if (metric_ == Metric::cosine) return sum / 2;
-    if (metric_ == Metric::geodesic) return 2 * std::asin(std::min(1.0, std::sqrt(sum) / 2));
+    if (metric_ == Metric::geodesic) return core::angle_of_chord(std::sqrt(sum));
     return to_root(sum, tree_.coordinates.p());
   }
 

@@ -3,6 +3,7 @@
 #include "distances.hpp"
 #include "elementwise.hpp"
 #include "gemm.hpp"
+#include "warp.hpp"
 
 #define SHROM_QUOTE(name) #name
 #define SHROM_NAME(name) SHROM_QUOTE(name)
@@ -15,7 +16,14 @@ static constexpr KernelsOf<T> table() {
 }
 
 extern const Kernels SHROM_VARIANT;
-const Kernels SHROM_VARIANT{
-    SHROM_NAME(SHROM_VARIANT), table<float>(), table<double>(), adam, scan_leaf, meet_shell, power_distance, burn};
+const Kernels SHROM_VARIANT{SHROM_NAME(SHROM_VARIANT),
+                            table<float>(),
+                            table<double>(),
+                            adam,
+                            scan_leaf,
+                            meet_shell,
+                            power_distance,
+                            warp_band,
+                            burn};
 
 }  // namespace shrom::core

@@ -76,6 +76,23 @@ struct LeafShell {
   float p;
 };
 
+/// The steps that a warp is made of: so many samples of one curve against so many of the other.
+inline constexpr int warp_steps[][2] = {{1, 1}, {2, 3}, {3, 2}, {1, 2}, {2, 1}, {1, 3}, {3, 1}};
+
+/// The dynamic programme that warps one sequence of plane vectors onto another, within a band about the diagonal.
+/// Entry (i, c) of a table stands for i samples of `a` matched with i + c of `b`. Tables have `width` columns, a
+/// multiple of row_padding, and as many again as row_padding on either side; pointers are to column 0 of row 0.
+struct WarpBand {
+  const float* a;   ///< `rows` vectors, interleaved.
+  const float* bx;  ///< rows + width components.
+  const float* by;
+  Index rows;
+  Index width;
+  float* products;        ///< Scratch: rows -2 to rows - 1, all finite.
+  float* scores;          ///< Rows -2 to rows: the best inner product. Rows up to 0 and the margins are the caller's.
+  std::int32_t* choices;  ///< Rows 1 to rows: the step that arrives there.
+};
+
 template <class T>
 struct KernelsOf {
   void (*gemm)(const Gemm<T>&);
@@ -105,6 +122,7 @@ struct Kernels {
   std::uint32_t (*meet_shell)(const LeafShell&, const float* sums, const float* radii);
   /// The sum of |x - y|^p, in double.
   double (*power_distance)(const float* x, const float* y, Index n, double p);
+  void (*warp_band)(const WarpBand&);
   /// Runs `rounds` rounds of independent multiply-adds from registers, and returns the number of operations.
   double (*burn)(Index rounds);
 };

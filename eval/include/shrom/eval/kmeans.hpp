@@ -7,6 +7,11 @@
 
 namespace shrom::eval {
 
+enum class Space {
+  flat,    ///< Euclidean distances and ordinary means.
+  sphere,  ///< Rows of unit length, angles in radians and Karcher means.
+};
+
 struct Clustering {
   std::vector<Index> labels;      ///< From 0, by falling size of cluster.
   MatrixF centres;                ///< One a row.
@@ -25,7 +30,10 @@ struct KMeansOptions {
 /// Throws InputError without rows, for k < 1, and for a value that is not finite.
 [[nodiscard]] Clustering kmeans(const MatrixViewF& data, const KMeansOptions& options = {}, int threads = 0);
 
-/// The same for rows of unit length, with angles in radians for distances and Karcher means for centres.
+/// The same on the sphere.
 [[nodiscard]] Clustering geodesic_kmeans(const MatrixViewF& data, const KMeansOptions& options = {}, int threads = 0);
+
+/// The same in either space.
+[[nodiscard]] Clustering kmeans(const MatrixViewF& data, Space space, const KMeansOptions& options, int threads = 0);
 
 }  // namespace shrom::eval

@@ -1,0 +1,35 @@
+#pragma once
+
+// Distances, paths and means of many SRVFs, one a row, under any alignment.
+
+#include <shrom/core/execution.hpp>
+#include <shrom/geometry/alignment.hpp>
+
+namespace shrom::geometry {
+
+/// The distance between every two rows: symmetric, with a zero diagonal.
+[[nodiscard]] MatrixF shape_distances(const MatrixViewF& srvfs, Align mode, const Execution& execution = {});
+
+/// The distance from every row of `from` to every row of `to`.
+[[nodiscard]] MatrixF shape_distances(const MatrixViewF& from, const MatrixViewF& to, Align mode,
+                                      const Execution& execution = {});
+
+/// `count` SRVFs at equal steps along the great circle from `a` to the aligned `b`, both included.
+/// Throws InputError for fewer than two.
+[[nodiscard]] MatrixF geodesic_path(std::span<const float> a, std::span<const float> b, Index count, Align mode);
+
+struct KarcherMean {
+  RowF srvf;
+  double spread;   ///< The root mean square distance to the rows.
+  bool converged;  ///< Otherwise the rounds ran out.
+};
+
+/// The SRVF with the least sum of squared distances to the rows, by descent from the first. Throws InputError without
+/// rows.
+[[nodiscard]] KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& execution = {});
+
+/// For each row, the N magnitudes of the discrete Fourier transform of x + i y, in the usual order of frequencies and
+/// of unit norm together. They do not change with the start point or a rotation, which makes them good for retrieval.
+[[nodiscard]] MatrixF srvf_spectrum(const MatrixViewF& srvfs, int threads = 0);
+
+}  // namespace shrom::geometry

@@ -1,0 +1,211 @@
+#include <shrom/core/error.hpp>
+#include <shrom/core/padded.hpp>
+#include <shrom/core/sphere.hpp>
+#include <shrom/geometry/alignment.hpp>
+
+#include <algorithm>
+#include <complex>
+
+namespace shrom::geometry {
+namespace {
+
+using Warp = std::vector<Match>;
+using Complex = std::complex<double>;
+
+Index wrapped(Index i, Index n) { return (i % n + n) % n; }
+
+/// Calls `use(i, j, p, q)` for each stretch of a warp on which both curves are constant: it takes the share p of sample
+/// i of the first, and the share q of sample j of the second. p and q are given by their roots.
+template <class Use>
+void for_each_stretch(const Warp& warp, Index n, const Use& use) {
+  Index i = wrapped(warp.front().a, n);
+  Index j = wrapped(warp.front().b, n);
+  for (std::size_t knot = 1; knot < warp.size(); ++knot) {
+    // A step of p samples against q has p q equal parts: q in each sample of the first, and p in each of the second.
+    const Index p = warp[knot].a - warp[knot - 1].a;
+    const Index q = warp[knot].b - warp[knot - 1].b;
+    for (Index at = 0, a_end = q, b_end = p; at < p * q;) {
+      const Index end = std::min(a_end, b_end);
+      const auto parts = static_cast<float>(end - at);
+      use(i, j, std::sqrt(parts / static_cast<float>(q)), std::sqrt(parts / static_cast<float>(p)));
+      at = end;
+      if (at == a_end) a_end += q, i = i + 1 < n ? i + 1 : 0;
+      if (at == b_end) b_end += p, j = j + 1 < n ? j + 1 : 0;
+    }
+  }
+}
+
+Complex sample_of(std::span<const float> srvf, Index i) { return {srvf[2 * i], srvf[2 * i + 1]}; }
+
+/// Without the checks for infinities that std::complex makes.
+Complex times(Complex x, Complex y) {
+  return {x.real() * y.real() - x.imag() * y.imag(), x.real() * y.imag() + x.imag() * y.real()};
+}
+
+/// The inner product of a with the warped b. Its argument is the best rotation, and its modulus the cosine after that.
+Complex correlation(std::span<const float> a, std::span<const float> b, const Warp& warp) {
+  Complex sum;
+  for_each_stretch(warp, std::ssize(a) / 2, [&](Index i, Index j, double p, double q) {
+    sum += p * q * times(sample_of(a, i), std::conj(sample_of(b, j)));
+  });
+  return sum;
+}
+
+/// From the chord, which stays accurate for curves that nearly agree.
+Alignment measured(std::span<const float> a, std::span<const float> b, Warp warp, double angle) {
+  const Complex turn = std::polar(1.0, angle);
+  double squared = 0.0;
+  for_each_stretch(warp, std::ssize(a) / 2, [&](Index i, Index j, double p, double q) {
+    squared += std::norm(p * sample_of(a, i) - q * times(turn, sample_of(b, j)));
+  });
+  return {core::angle_of_chord(std::sqrt(squared)), angle, std::move(warp)};
+}
+
+Warp shifted(Index shift, Index n) { return {{0, shift}, {n, shift + n}}; }
+
+/// The correlation at every shift of b's start point.
+std::vector<Complex> shift_correlations(std::span<const float> a, std::span<const float> b) {
+  const Index n = std::ssize(a) / 2;
+  std::vector<float> twice(b.begin(), b.end());
+  twice.insert(twice.end(), b.begin(), b.end());
+  std::vector<float> across(2 * n);
+  for (Index i = 0; i < n; ++i) {
+    across[2 * i] = a[2 * i + 1];
+    across[2 * i + 1] = -a[2 * i];
+  }
+  const auto dot = core::kernels().f32.dot;
+  std::vector<Complex> result(n);
+  for (Index s = 0; s < n; ++s)
+    result[s] = {dot(a.data(), &twice[2 * s], 2 * n), dot(across.data(), &twice[2 * s], 2 * n)};
+  return result;
+}
+
+/// The tables of the dynamic programme, kept from one pass to the next.
+class Warper {
+ public:
+  void resize(Index n) {
+    if (n == n_) return;
+    n_ = n;
+    width_ = core::padded(2 * n / 5);
+    stride_ = width_ + 2 * core::row_padding;
+    a_.resize(2 * n);
+    bx_.resize(n + width_);
+    by_.resize(n + width_);
+    products_.assign((n + 3) * stride_, 0.0F);
+    scores_.assign((n + 3) * stride_, unreachable);
+    choices_.resize((n + 3) * stride_);
+  }
+
+  /// The best warp once round from `anchor`, with b turned by `angle`. An open warp may start and end anywhere in the
+  /// band, which finds a good anchor for a closed one.
+  Warp best(std::span<const float> a, std::span<const float> b, Match anchor, double angle, bool closed) {
+    const Index middle = width_ / 2;
+    std::rotate_copy(a.begin(), a.begin() + 2 * wrapped(anchor.a, n_), a.end(), a_.begin());
+    const Complex turn = std::polar(1.0, angle);
+    for (Index at = 0, j = wrapped(anchor.b - middle, n_); at < n_ + width_; ++at, j = j + 1 < n_ ? j + 1 : 0) {
+      const Complex turned = times(turn, sample_of(b, j));
+      bx_[at] = static_cast<float>(turned.real());
+      by_[at] = static_cast<float>(turned.imag());
+    }
+    const Index origin = 2 * stride_ + core::row_padding;
+    float* const scores = &scores_[origin];
+    std::fill_n(scores, width_, closed ? unreachable : 0.0F);
+    scores[middle] = 0.0F;
+    core::kernels().warp_band(
+        {a_.data(), bx_.data(), by_.data(), n_, width_, &products_[origin], scores, &choices_[origin]});
+
+    const float* const last = scores + n_ * stride_;
+    Index c = closed ? middle : std::max_element(last, last + width_) - last;
+    Warp warp;
+    warp.reserve(n_ + 1);
+    for (Index i = n_;;) {
+      warp.push_back({anchor.a + i, anchor.b + i + c - middle});
+      if (i == 0) break;
+      const auto [p, q] = core::warp_steps[choices_[origin + i * stride_ + c]];
+      i -= p;
+      c += p - q;
+    }
+    std::reverse(warp.begin(), warp.end());
+    return warp;
+  }
+
+ private:
+  static constexpr float unreachable = -1e30F;
+
+  Index n_ = 0;
+  Index width_ = 0;
+  Index stride_ = 0;
+  core::LineVector<float> a_, bx_, by_, products_, scores_;
+  core::LineVector<std::int32_t> choices_;
+};
+
+struct Attempt {
+  Warp warp;
+  Complex correlation;
+
+  bool operator<(const Attempt& other) const { return std::norm(correlation) > std::norm(other.correlation); }
+};
+
+/// Improves on the rigid alignment by alternating between warp and rotation. Each pass is anchored halfway along the
+/// one before, so that no point stays pinned.
+Attempt best_warp(std::span<const float> a, std::span<const float> b, const std::vector<Complex>& at_shift,
+                  Attempt best) {
+  const Index n = std::ssize(a) / 2;
+  thread_local Warper warper;
+  warper.resize(n);
+  const auto pass = [&](Match anchor, Complex before, bool closed) {
+    Warp warp = warper.best(a, b, anchor, std::arg(before), closed);
+    const Complex after = correlation(a, b, warp);
+    return Attempt{std::move(warp), after};
+  };
+  const auto close = [&](const Attempt& from) { return pass(from.warp[from.warp.size() / 2], from.correlation, true); };
+
+  std::array<Attempt, 8> attempts;
+  for (Index i = 0; i < std::ssize(attempts); ++i) {
+    const Index shift = (best.warp[0].b + i * n / std::ssize(attempts)) % n;
+    attempts[i] = pass({0, shift}, at_shift[shift], false);
+  }
+  std::stable_sort(attempts.begin(), attempts.end());
+  for (const Attempt& attempt : std::span(attempts).first(3)) best = std::min(best, close(attempt));
+  for (int round = 0; round < 8; ++round) {
+    const Attempt next = close(best);
+    const double gain = std::abs(next.correlation) - std::abs(best.correlation);
+    best = std::min(best, next);
+    if (gain <= 1e-3 * (1.0 - std::abs(best.correlation))) break;
+  }
+  return best;
+}
+
+}  // namespace
+
+Alignment align(std::span<const float> a, std::span<const float> b, Align mode) {
+  require(a.size() == b.size() && a.size() >= 6 && a.size() % 2 == 0,
+          "alignment needs two SRVFs of the same three points or more, got ", a.size(), " and ", b.size(), " numbers");
+  const Index n = std::ssize(a) / 2;
+  if (mode == Align::none || std::ranges::equal(a, b)) return measured(a, b, shifted(0, n), 0.0);
+  if (std::ranges::lexicographical_compare(b, a)) {  // One order for each pair makes the search symmetric.
+    Alignment inverse = align(b, a, mode);
+    inverse.angle = -inverse.angle;
+    for (Match& match : inverse.warp) std::swap(match.a, match.b);
+    return inverse;
+  }
+  const std::vector<Complex> at_shift = shift_correlations(a, b);
+  const Index shift = std::ranges::max_element(at_shift, {}, [](Complex c) { return std::norm(c); }) - at_shift.begin();
+  Attempt best{shifted(shift, n), correlation(a, b, shifted(shift, n))};
+  require(std::isfinite(std::norm(best.correlation)), "cannot align an SRVF that is not finite");
+  if (mode == Align::elastic) best = best_warp(a, b, at_shift, std::move(best));
+  return measured(a, b, std::move(best.warp), std::arg(best.correlation));
+}
+
+RowF aligned(std::span<const float> b, const Alignment& alignment) {
+  const Complex turn = std::polar(1.0, alignment.angle);
+  RowF result = RowF::Zero(std::ssize(b));
+  for_each_stretch(alignment.warp, std::ssize(b) / 2, [&](Index i, Index j, double p, double q) {
+    const Complex part = p * q * times(turn, sample_of(b, j));
+    result[2 * i] += static_cast<float>(part.real());
+    result[2 * i + 1] += static_cast<float>(part.imag());
+  });
+  return result.normalized();
+}
+
+}  // namespace shrom::geometry

@@ -1,0 +1,155 @@
+#include <shrom/geometry/distances.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace shrom::geometry {
+namespace {
+
+/// The edges of a shape, under a tree of boxes. Successive edges lie together, so runs of them make compact boxes.
+class Boundary {
+ public:
+  struct Segment {
+    Point from;
+    Point along;
+    double inverse_square;  ///< Of its length, or 0.
+  };
+  struct Nearest {
+    Point point;  ///< That was asked about.
+    Index edge;
+    double distance;
+  };
+
+  explicit Boundary(ShapeView shape) {
+    for (Index b = 0; b < shape.bodies(); ++b) {
+      const OutlineView body = shape.body(b);
+      for (std::size_t i = 0; i < body.size(); ++i) {
+        const Point along = body[i + 1 < body.size() ? i + 1 : 0] - body[i];
+        edges_.push_back({body[i], along, along.squaredNorm() > 0.0 ? 1.0 / along.squaredNorm() : 0.0});
+      }
+    }
+    first_leaf_ = static_cast<Index>(std::bit_ceil(edges_.size() / run + 1));
+    boxes_.resize(2 * first_leaf_);
+    const auto grow = [](Box& box, const Point& low, const Point& high) {
+      box = {box.low.cwiseMin(low), box.high.cwiseMax(high)};
+    };
+    for (Index i = 0; i < std::ssize(edges_); ++i) {
+      const Point to = edges_[i].from + edges_[i].along;
+      grow(boxes_[first_leaf_ + i / run], to.cwiseMin(edges_[i].from), to.cwiseMax(edges_[i].from));
+    }
+    for (Index node = 2 * first_leaf_ - 1; node > 1; --node)
+      grow(boxes_[node / 2], boxes_[node].low, boxes_[node].high);
+  }
+
+  [[nodiscard]] const std::vector<Segment>& edges() const { return edges_; }
+
+  [[nodiscard]] double squared_distance(const Point& point, Index edge) const {
+    const Segment& segment = edges_[edge];
+    const Point offset = point - segment.from;
+    const double t = std::min(1.0, std::max(0.0, offset.dot(segment.along) * segment.inverse_square));
+    return (offset - t * segment.along).squaredNorm();
+  }
+
+  /// Searches outwards from the leaf of a good guess, so that nearly every other box fails at once.
+  [[nodiscard]] Nearest nearest(const Point& point, Index guess) const {
+    Nearest best{point, guess, HUGE_VAL};
+    const Index leaf = first_leaf_ + guess / run;
+    search(leaf, best);
+    for (Index node = leaf; node > 1; node /= 2) search(node ^ 1, best);
+    best.distance = std::sqrt(best.distance);
+    return best;
+  }
+
+ private:
+  static constexpr Index run = 4;
+
+  void search(Index node, Nearest& best) const {
+    if (boxes_[node].squared_distance({best.point, best.point}) >= best.distance) return;
+    if (node < first_leaf_) {
+      search(2 * node, best);
+      return search(2 * node + 1, best);
+    }
+    const Index first = (node - first_leaf_) * run;
+    for (Index edge = first; edge < std::min(first + run, std::ssize(edges_)); ++edge) {
+      const double squared = squared_distance(best.point, edge);
+      best.edge = squared < best.distance ? edge : best.edge;
+      best.distance = std::min(squared, best.distance);
+    }
+  }
+
+  std::vector<Segment> edges_;
+  Index first_leaf_;
+  std::vector<Box> boxes_;
+};
+
+/// Raises `farthest` to the greatest distance between two samples of one edge. The distance to a single edge is convex
+/// along a line, so its values at the ends bound it, and only a stretch that could hold a new maximum is halved.
+void refine_farthest(const Boundary& to, const Boundary::Nearest& a, const Boundary::Nearest& b, double tolerance,
+                     double& farthest) {
+  const double bound = std::sqrt(std::min(to.squared_distance(b.point, a.edge), to.squared_distance(a.point, b.edge)));
+  if (bound <= farthest * 1.0001 + tolerance || (a.point - b.point).norm() <= tolerance) return;
+  const Boundary::Nearest middle = to.nearest((a.point + b.point) / 2, a.edge);
+  farthest = std::max(farthest, middle.distance);
+  refine_farthest(to, a, middle, tolerance, farthest);
+  refine_farthest(to, middle, b, tolerance, farthest);
+}
+
+OutlineDistances one_way(const Boundary& from, double length, const Boundary& to) {
+  const double spacing = length / 256;
+  std::vector<Boundary::Nearest> samples;
+  std::vector<std::size_t> stretches;  // The samples that are joined to the one before.
+  double integral = 0.0;
+  for (const Boundary::Segment& edge : from.edges()) {
+    const double edge_length = edge.along.norm();
+    if (samples.empty() || (samples.back().point - edge.from).norm() > 1e-9 * spacing) {
+      samples.push_back(to.nearest(edge.from, 0));
+    }
+    const int pieces = edge_length > 0.0 ? static_cast<int>(std::ceil(edge_length / spacing)) : 0;
+    for (int piece = 1; piece <= pieces; ++piece) {
+      const Boundary::Nearest before = samples.back();
+      stretches.push_back(samples.size());
+      samples.push_back(to.nearest(edge.from + edge.along * piece / pieces, before.edge));
+      integral += (before.distance + samples.back().distance) / 2 * edge_length / pieces;
+    }
+  }
+  double farthest = std::ranges::max(samples, {}, &Boundary::Nearest::distance).distance;
+  for (const std::size_t i : stretches) refine_farthest(to, samples[i - 1], samples[i], 1e-4 * spacing, farthest);
+  return {farthest, length > 0.0 ? integral / length : farthest};
+}
+
+/// Andrew's monotone chain.
+Outline convex_hull(OutlineView points) {
+  Outline sorted(points.begin(), points.end());
+  std::ranges::sort(sorted, {}, [](const Point& point) { return std::pair(point.x(), point.y()); });
+  Outline hull;
+  for (int side = 0; side < 2; ++side) {
+    const std::size_t base = hull.size();
+    for (const Point& point : sorted) {
+      while (hull.size() >= base + 2 && cross(hull.back() - hull.end()[-2], point - hull.back()) <= 0.0)
+        hull.pop_back();
+      hull.push_back(point);
+    }
+    std::reverse(sorted.begin(), sorted.end());
+  }
+  return hull;
+}
+
+}  // namespace
+
+OutlineDistances outline_distances(ShapeView a, ShapeView b) {
+  const double a_length = perimeter(a);
+  const double b_length = perimeter(b);
+  if (a.all_points().empty() || b.all_points().empty() || !std::isfinite(a_length + b_length)) return {NAN, NAN};
+  const Boundary first(a);
+  const Boundary second(b);
+  const OutlineDistances there = one_way(first, a_length, second);
+  const OutlineDistances back = one_way(second, b_length, first);
+  return {std::max(there.hausdorff, back.hausdorff), (there.chamfer + back.chamfer) / 2};
+}
+
+double solidity(ShapeView shape) {
+  const double inside = area(shape);
+  return inside > 0.0 ? std::min(1.0, inside / signed_area(convex_hull(shape.all_points()))) : 0.0;
+}
+
+}  // namespace shrom::geometry

@@ -1,0 +1,117 @@
+#include <shrom/core/padded.hpp>
+#include <shrom/core/parallel.hpp>
+#include <shrom/core/sphere.hpp>
+#include <shrom/geometry/shape_space.hpp>
+
+#include <numbers>
+#include <utility>
+
+namespace shrom::geometry {
+namespace {
+
+/// Fills the table in square tiles, whose rows stay in the cache; only the lower triangle if it is symmetric.
+MatrixF tabulate_distances(const MatrixViewF& from, const MatrixViewF& to, bool symmetric, Align mode,
+                           const Execution& execution) {
+  require(from.cols() == to.cols(), "cannot compare SRVFs of ", from.cols(), " and ", to.cols(), " numbers");
+  const Index tile = mode == Align::elastic ? 8 : 64;
+  std::vector<std::pair<Index, Index>> corners;
+  for (Index i = 0; i < from.rows(); i += tile) {
+    for (Index j = 0; j < (symmetric ? i + 1 : to.rows()); j += tile) corners.emplace_back(i, j);
+  }
+  MatrixF table(from.rows(), to.rows());
+  const auto squared_distance = core::kernels().f32.squared_distance;
+  core::parallel_blocks(std::ssize(corners), 1, execution, "distances", [&](Index corner, Index /*end*/) {
+    const auto [top, left] = corners[corner];
+    for (Index i = top; i < std::min(top + tile, from.rows()); ++i) {
+      for (Index j = left; j < std::min(left + tile, symmetric ? i + 1 : to.rows()); ++j) {
+        const auto a = row_span(from, i);
+        const auto b = row_span(to, j);
+        table(i, j) = static_cast<float>(
+            mode == Align::none ? core::angle_of_chord(std::sqrt(squared_distance(a.data(), b.data(), from.cols())))
+                                : align(a, b, mode).distance);
+        if (symmetric) table(j, i) = table(i, j);
+      }
+    }
+  });
+  return table;
+}
+
+}  // namespace
+
+MatrixF shape_distances(const MatrixViewF& srvfs, Align mode, const Execution& execution) {
+  return tabulate_distances(srvfs, srvfs, true, mode, execution);
+}
+
+MatrixF shape_distances(const MatrixViewF& from, const MatrixViewF& to, Align mode, const Execution& execution) {
+  return tabulate_distances(from, to, false, mode, execution);
+}
+
+MatrixF geodesic_path(std::span<const float> a, std::span<const float> b, Index count, Align mode) {
+  require(count >= 2, "a path has at least its two ends, but ", count, " shapes were asked for");
+  const Row start = as_row(a).cast<double>();
+  const Row tangent = core::sphere_log(start, aligned(b, align(a, b, mode)).cast<double>());
+  MatrixF path(count, start.size());
+  for (Index i = 0; i < count; ++i) {
+    path.row(i) =
+        core::sphere_exp(start, tangent * (static_cast<double>(i) / static_cast<double>(count - 1))).cast<float>();
+  }
+  return path;
+}
+
+KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& execution) {
+  require(srvfs.rows() > 0, "a mean needs at least one shape");
+  constexpr Index max_rounds = 50;
+  const Index n = srvfs.rows();
+  const Index part = std::max<Index>(8, n / 256);
+  KarcherMean best{srvfs.row(0), HUGE_VAL, false};
+  RowF mean = best.srvf;
+  for (Index round = 0; round < max_rounds && !best.converged; ++round) {
+    execution.report("mean", round, max_rounds);
+    const Row centre = mean.cast<double>();
+    Matrix tangents = Matrix::Zero((n + part - 1) / part, srvfs.cols());
+    Row distances(n);
+    core::parallel_blocks(n, part, execution.threads, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        const Alignment alignment = align(row_span(mean, 0), row_span(srvfs, i), mode);
+        distances[i] = alignment.distance;
+        tangents.row(begin / part) += core::sphere_log(centre, aligned(row_span(srvfs, i), alignment).cast<double>());
+      }
+    });
+    const double spread = distances.norm() / std::sqrt(static_cast<double>(n));
+    best.converged = spread >= best.spread * (mode == Align::elastic ? 1 - 1e-3 : 1 - 1e-8);
+    if (spread < best.spread) best = {mean, spread, best.converged};
+    mean = core::sphere_exp(centre, tangents.colwise().sum() / static_cast<double>(n)).cast<float>();
+  }
+  execution.report("mean", max_rounds, max_rounds);
+  return best;
+}
+
+MatrixF srvf_spectrum(const MatrixViewF& srvfs, int threads) {
+  const Index n = srvfs.cols() / 2;
+  std::vector<float> cosines(n);
+  std::vector<float> sines(n);
+  for (Index i = 0; i < n; ++i) {
+    cosines[i] = static_cast<float>(std::cos(2 * std::numbers::pi * i / n) / std::sqrt(n));
+    sines[i] = static_cast<float>(std::sin(2 * std::numbers::pi * i / n) / std::sqrt(n));
+  }
+  core::Padded<float> transform(2 * n, 2 * n);  // To the real parts, then the imaginary ones.
+  const core::Block<float> entries = transform.block();
+  for (Index i = 0; i < n; ++i) {
+    for (Index k = 0; k < n; ++k) {
+      entries(2 * i, k) = entries(2 * i + 1, n + k) = cosines[i * k % n];
+      entries(2 * i + 1, k) = sines[i * k % n];
+      entries(2 * i, n + k) = -sines[i * k % n];
+    }
+  }
+  MatrixF magnitudes(srvfs.rows(), n);
+  core::parallel_blocks(srvfs.rows(), 64, threads, [&](Index begin, Index end) {
+    core::Padded<float> product(end - begin, 2 * n);
+    core::multiply<float>(srvfs.middleRows(begin, end - begin), std::as_const(transform).block(), product.block());
+    const auto parts = product.block().matrix();
+    magnitudes.middleRows(begin, end - begin) =
+        (parts.leftCols(n).cwiseAbs2() + parts.rightCols(n).cwiseAbs2()).cwiseSqrt();
+  });
+  return magnitudes;
+}
+
+}  // namespace shrom::geometry
