@@ -1,0 +1,76 @@
+#pragma once
+
+#include <shrom/core/index.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace shrom::io {
+
+/// The most bytes in a file that is read whole, and in an array once it is unpacked.
+inline constexpr Index max_bytes = Index{64} << 30;
+
+/// Fills all of the span with the next bytes of a stream, or throws InputError.
+using ByteSource = std::function<void(std::span<char>)>;
+
+/// A file that appears whole or not at all: the bytes go to a temporary file beside the target, which commit() puts
+/// in its place. A link is written through; a device or pipe is written directly. Throws Error.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  /// Without commit(), leaves the target as it was.
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void send(std::string_view bytes);
+  void check(bool succeeded) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  std::string buffer_;
+  int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws Error if the file could not be written. Leaves no trace.
+void check_writable(const std::filesystem::path& path);
+
+/// A file that is read in pieces, from any thread. Throws InputError.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  [[nodiscard]] Index size() const { return size_; }
+  /// The bytes from `offset` on. The source borrows this file, and its messages leave the file's name to the caller.
+  [[nodiscard]] ByteSource from(Index offset) const;
+
+ private:
+  friend std::string read_file(const std::filesystem::path& path);
+
+  int descriptor_;
+  Index size_ = 0;
+};
+
+/// All of a file or pipe. Throws InputError.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+
+/// The next `count` bytes of a source.
+[[nodiscard]] std::string take(const ByteSource& source, Index count);
+
+/// The extension in lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace shrom::io

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <shrom/io/table.hpp>
+
+#include <deque>
+
+namespace shrom::io {
+
+/// Cuts text into rows of cells, at a separator that is known. Passes over empty rows.
+class RowSplitter {
+ public:
+  RowSplitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  /// Moves to the next row, and says whether there is one.
+  bool next();
+
+  /// Trimmed and unquoted. Valid until the next row.
+  std::vector<std::string_view> cells;
+  Index line = 0;
+  bool after_gap = false;   ///< An empty row came before this one.
+  bool comment = false;     ///< The row begins with a comment sign, which is still in its first cell.
+  bool open_quote = false;  ///< A quote in this row is never closed.
+
+ private:
+  void split_line();
+  const char* take_quoted(const char* quote);
+
+  std::string_view rest_;
+  char separator_;
+  Index next_line_ = 1;
+  std::deque<std::string> unescaped_;
+};
+
+/// Goes through the data rows of a table, whose separator, header and decimal mark it works out from the first rows.
+/// Its messages leave the file's name to the caller.
+class RowReader {
+ public:
+  RowReader(std::string_view text, const TableOptions& options);
+
+  /// Moves to the next row, and says whether there is one.
+  bool next();
+
+  /// At least one for each name.
+  [[nodiscard]] std::span<const std::string_view> cells() const { return rows_.cells; }
+  [[nodiscard]] Index line() const { return rows_.line; }
+  /// Whether an empty row lies between the last row and this one.
+  [[nodiscard]] bool after_gap() const { return after_gap_; }
+
+  std::vector<std::string> names;  ///< One for each column; all empty if there is no header.
+  bool has_header = false;
+  DecimalMarks marks;
+
+ private:
+  RowSplitter rows_;
+  Index lines_before_data_ = 0;
+  bool after_gap_ = false;
+};
+
+/// As Table::find.
+[[nodiscard]] std::optional<Index> find_column(std::span<const std::string> names, std::string_view name);
+
+/// Whether the cell says that a value is missing.
+[[nodiscard]] bool is_missing(std::string_view cell);
+
+/// The cell's finite value. Throws InputError with the cause.
+[[nodiscard]] double cell_number(std::string_view cell, DecimalMarks marks, Missing missing);
+
+/// The cell's text, without the apostrophe that CsvWriter puts before a formula. Throws InputError unless it is UTF-8.
+[[nodiscard]] std::string cell_text(std::string_view cell);
+
+/// Whether a spreadsheet would run the text, or it could be taken for such a text behind its apostrophe.
+[[nodiscard]] bool needs_apostrophe(std::string_view text);
+
+/// "column NAME", or its position from 1.
+[[nodiscard]] std::string column_place(std::span<const std::string> names, Index column);
+
+}  // namespace shrom::io

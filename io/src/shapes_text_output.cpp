@@ -1,0 +1,66 @@
+#include "formats.hpp"
+
+namespace shrom::io {
+namespace {
+
+void write_attribute_names(CsvWriter& csv, const Shapes& shapes) {
+  if (!shapes.label.empty()) csv.cell("label");
+  if (!shapes.sequence.empty()) csv.cell("sequence");
+  if (!shapes.time.empty()) csv.cell("time");
+  for (const std::string& name : shapes.parameter_names) csv.cell(name);
+  for (const geometry::Note& note : shapes.notes) csv.cell(note.name);
+  if (shapes.pixel_size) csv.cell("pixel_size");
+}
+
+void write_attribute_cells(CsvWriter& csv, const Shapes& shapes, Index i) {
+  if (!shapes.label.empty()) csv.cell(shapes.label[i]);
+  if (!shapes.sequence.empty()) csv.cell(shapes.sequence[i]);
+  if (!shapes.time.empty()) csv.cell(shapes.time[i]);
+  for (Index p = 0; p < std::ssize(shapes.parameter_names); ++p) csv.cell(shapes.parameters(i, p));
+  for (const geometry::Note& note : shapes.notes) csv.cell(note.values[i]);
+  if (shapes.pixel_size) csv.cell(*shapes.pixel_size);
+}
+
+}  // namespace
+
+void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes) {
+  CsvWriter csv(path);
+  for (const char* name : {"shape", "body", "x", "y"}) csv.cell(name);
+  write_attribute_names(csv, shapes);
+  csv.end_row();
+  for (Index i = 0; i < shapes.size(); ++i) {
+    const std::string name = shapes.name(i);
+    const auto write_row = [&](Index body, const Point& point) {
+      csv.cell(name);
+      csv.cell(body);
+      csv.cell(point.x());
+      csv.cell(point.y());
+      write_attribute_cells(csv, shapes, i);
+      csv.end_row();
+    };
+    if (shapes[i].all_points().empty()) write_row(0, Point::Constant(NAN));  // An empty frame keeps its place.
+    for (Index b = 0; b < shapes[i].bodies(); ++b) {
+      for (const Point& point : shapes[i].body(b)) write_row(b, point);
+    }
+  }
+  csv.commit();
+}
+
+void write_txt_shapes(const std::filesystem::path& path, const Shapes& shapes) {
+  OutputFile file(path);
+  std::string lines;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    require(shapes[i].bodies() == 1, "cannot write ", path.string(), ": shape ", shapes.name(i), " has ",
+            shapes[i].bodies(), " bodies, and .txt holds one a shape; write .csv or .npz");
+    lines.clear();
+    for (const Point& point : shapes[i].body(0)) {
+      append_number(lines, point.x());
+      append_number(lines += ' ', point.y());
+      lines += '\n';
+    }
+    file.write(lines += '\n');
+  }
+  file.commit();
+}
+
+}  // namespace shrom::io

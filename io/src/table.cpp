@@ -1,0 +1,86 @@
+#include <shrom/core/error.hpp>
+#include <shrom/io/table.hpp>
+
+#include "rows.hpp"
+
+#include <cmath>
+
+namespace shrom::io {
+
+Table::Table(std::string_view text, std::string source, const TableOptions& options) : source_(std::move(source)) {
+  with_place([&] { return source_; },
+             [&] {
+               RowReader reader(text, options);
+               names_ = reader.names;
+               has_header_ = reader.has_header;
+               marks_ = reader.marks;
+               cells_.reserve(text.size());
+               while (reader.next()) {
+                 lines_.push_back(reader.line());
+                 for (const std::string_view cell : reader.cells()) cell_ends_.push_back(cells_.append(cell).size());
+               }
+             });
+}
+
+std::string_view Table::cell(Index row, Index column) const {
+  const Index i = row * columns() + column;
+  return {cells_.data() + cell_ends_[i], cells_.data() + cell_ends_[i + 1]};
+}
+
+std::string Table::place(Index row) const { return text(source_, ": line ", lines_[row]); }
+
+std::optional<Index> Table::find(std::string_view name) const {
+  return with_place([&] { return source_; }, [&] { return find_column(names_, name); });
+}
+
+bool Table::holds_numbers(Index column) const {
+  for (Index row = 0; row < rows(); ++row) {
+    if (!is_number(cell(row, column)) && !is_missing(cell(row, column))) return false;
+  }
+  return true;
+}
+
+std::vector<double> Table::numbers(Index column, Missing missing) const {
+  std::vector<double> values(rows());
+  for (Index row = 0; row < rows(); ++row) {
+    values[row] = with_place([&] { return text(place(row), ", ", column_place(names_, column)); },
+                             [&] { return cell_number(cell(row, column), marks_, missing); });
+  }
+  return values;
+}
+
+std::vector<std::string> Table::texts(Index column) const {
+  std::vector<std::string> values(rows());
+  for (Index row = 0; row < rows(); ++row) {
+    values[row] = with_place([&] { return place(row); }, [&] { return cell_text(cell(row, column)); });
+  }
+  return values;
+}
+
+Table read_table(const std::filesystem::path& path, const TableOptions& options) {
+  return {read_file(path), path.string(), options};
+}
+
+void CsvWriter::cell(std::string_view text) {
+  const bool quoted = text.find_first_of(",;|\"\t\r\n") != std::string_view::npos || trim(text) != text ||
+                      text.find_first_of("#%/") == 0;
+  if (quoted) row_ += '"';
+  if (needs_apostrophe(text)) row_ += '\'';
+  for (const char c : text) row_.append(c == '"' ? 2 : 1, c);
+  row_ += quoted ? "\"," : ",";
+}
+
+void CsvWriter::cell(double value) {
+  if (!std::isnan(value)) append_number(row_, value);
+  row_ += ',';
+}
+
+void CsvWriter::cell(Index value) { row_.append(std::to_string(value)) += ','; }
+
+void CsvWriter::end_row() {
+  if (!row_.empty()) row_.pop_back();
+  file_.write(row_ += '\n');
+  row_.clear();
+}
+
+}  // namespace shrom::io
