@@ -34,7 +34,7 @@ if(NOT APPLE)
   target_link_options(shrom PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endif()
 
-foreach(module core knn geometry eval io)
+foreach(module core autodiff nn knn geometry eval io)
   shrom_add_module(${module})
 endforeach()
 shrom_add_kernels()

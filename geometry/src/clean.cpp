@@ -47,7 +47,7 @@ bool encloses_area(OutlineView outline) {
   return std::abs(signed_area(outline)) > 1e-9 * bounds(outline).size().squaredNorm();
 }
 
-const Shape& Cleaner::operator()(ShapeView shape) {
+void check_limits(ShapeView shape) {
   const OutlineView all = shape.all_points();
   require(std::ssize(all) <= max_points, "it has ", all.size(), " points, and the limit is ", max_points);
   require(shape.bodies() <= max_bodies, "it has ", shape.bodies(), " contours, and the limit is ", max_bodies);
@@ -56,7 +56,11 @@ const Shape& Cleaner::operator()(ShapeView shape) {
     if (std::abs(point.x()) < 1e90 && std::abs(point.y()) < 1e90) continue;
     refuse("point ", &point - all.data(), " is (", point.x(), ", ", point.y(), "); coordinates must be finite");
   }
+}
 
+const Shape& Cleaner::operator()(ShapeView shape) {
+  check_limits(shape);
+  const OutlineView all = shape.all_points();
   corners_.clear();
   for (Index b = 0; b < shape.bodies(); ++b) {
     if (encloses_area(shape.body(b))) add_corners(shape.body(b), signed_area(shape.body(b)) > 0.0, corners_);

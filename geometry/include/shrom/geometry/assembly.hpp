@@ -1,0 +1,38 @@
+#pragma once
+
+#include <shrom/geometry/joins.hpp>
+#include <shrom/geometry/tour.hpp>
+
+namespace shrom::geometry {
+
+/// The length of the connector that stands for a gap, between bodies whose perimeters sum to `perimeter`. A short
+/// gap keeps its length; a long one grows with its logarithm.
+[[nodiscard]] double compress_gap(double gap, double perimeter);
+/// The inverse.
+[[nodiscard]] double expand_gap(double connector, double perimeter);
+
+/// Makes one tour of the bodies of a cleaned shape. Results are valid until the next call.
+class Assembler {
+ public:
+  /// Every body, joined to the others at nearest points by connectors that are walked out and back. A neck that
+  /// thins to nothing and a gap that opens from nothing give the same tour, so it is continuous through pinch-off
+  /// and coalescence. docs/method.md gives the shares.
+  const Tour& continuous(ShapeView shape);
+
+  /// The paper's rule, for a loop of `count` points: the two largest bodies, left to right, with half the points
+  /// each, starting and ending where they face each other. Each leg of the connector is a single step.
+  const Tour& paper(ShapeView shape, Index count);
+
+ private:
+  void weigh_bodies(ShapeView shape);
+  void visit(ShapeView shape, Index body, double entry, const Point& offset);
+  void walk(OutlineView body, double from, double to, const Point& offset, double weight);
+
+  Joiner joiner_;
+  std::vector<Join> joins_;
+  std::vector<double> weights_;  // Each body's share of the parameter, for a unit of length.
+  double perimeter_ = 0.0;
+  Tour tour_;
+};
+
+}  // namespace shrom::geometry

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+#include <optional>
+#include <utility>
+
+namespace shrom::geometry {
+
+/// Finds and removes the places where an outline crosses itself. Edges that merely touch do not cross.
+class Untangler {
+ public:
+  /// Two edges that cross, the lower first.
+  [[nodiscard]] std::optional<std::pair<Index, Index>> find_crossing(OutlineView outline);
+
+  /// Makes the outline simple and anticlockwise without moving a point. Reversing the stretch between two crossing
+  /// edges removes the crossing and shortens the outline, so this ends. The twisted part of a thin ligament
+  /// becomes a ligament again, where cutting off the loop would lose all that hangs on it.
+  void untangle(std::span<Point> outline);
+
+ private:
+  struct Extent {
+    double low, high;
+    Index edge;
+  };
+  std::vector<Extent> extents_;
+};
+
+/// Whether no two edges cross.
+[[nodiscard]] bool is_simple(OutlineView outline);
+
+}  // namespace shrom::geometry

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+namespace shrom::geometry {
+
+/// The side of a pixel if the cleaned shape is a staircase on a square grid, in any units and at any place; else 0.
+[[nodiscard]] double staircase_pixel(ShapeView shape);
+
+/// Blurs each body along its arc length with a Gaussian.
+class Smoother {
+ public:
+  /// `sigma` is in the shape's units, and is held to a thirtieth of each body's perimeter so that small bodies keep
+  /// their size. The result is valid until the next call.
+  const Shape& operator()(ShapeView shape, double sigma);
+
+ private:
+  Outline dense_;
+  Shape smoothed_;
+};
+
+}  // namespace shrom::geometry

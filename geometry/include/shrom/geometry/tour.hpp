@@ -1,0 +1,30 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+namespace shrom::geometry {
+
+/// One closed curve through all bodies of a shape, with a parameter that runs from 0 to 1 along it.
+/// Edge i goes from point i to the next.
+struct Tour {
+  Outline points;
+  std::vector<double> shares;  ///< Of the parameter, for each edge. They sum to 1.
+  std::vector<char> is_gap;    ///< Whether each edge is a connector rather than an outline.
+
+  void clear();
+  /// Adds a point, with the edge that leaves it.
+  void add(const Point& point, double share, bool gap);
+  /// Scales the shares to a sum of 1.
+  void normalise();
+};
+
+/// A tour at N equal steps of its parameter.
+struct Loop {
+  Outline points;
+  std::vector<double> gaps;  ///< The fraction of each step, from point i to the next, that is connector.
+};
+
+/// Samples `count` points, from the parameter `seam` on.
+void sample(const Tour& tour, double seam, Index count, Loop& loop);
+
+}  // namespace shrom::geometry

@@ -1,0 +1,120 @@
+#include <shrom/geometry/assembly.hpp>
+
+#include <algorithm>
+#include <tuple>
+
+namespace shrom::geometry {
+namespace {
+
+// As fractions of the bodies' total perimeter:
+constexpr double gap_knee = 0.10;          // where compression sets in,
+constexpr double most_leg_share = 0.15;    // the limit of a leg's share of the parameter,
+constexpr double least_body_share = 0.07;  // the share that a lone small body is raised to,
+constexpr double company_reach = 0.05;     // and the gap over which two bodies stop counting as one for that.
+
+}  // namespace
+
+double compress_gap(double gap, double perimeter) {
+  return gap_knee * perimeter * std::asinh(gap / (gap_knee * perimeter));
+}
+
+double expand_gap(double connector, double perimeter) {
+  return gap_knee * perimeter * std::sinh(std::min(connector / (gap_knee * perimeter), 16.0));
+}
+
+const Tour& Assembler::continuous(ShapeView shape) {
+  tour_.clear();
+  if (shape.bodies() == 1) {
+    walk(shape.body(0), 0.0, static_cast<double>(shape.body(0).size()), Point::Zero(), 1.0);
+  } else {
+    const std::span<const Join> tree = joiner_.spanning_tree(shape);
+    joins_.assign(tree.begin(), tree.end());
+    weigh_bodies(shape);
+    std::ranges::sort(joins_, {}, [](const Join& join) { return std::tuple(join.parent, join.on_parent, join.child); });
+    visit(shape, 0, 0.0, Point::Zero());
+  }
+  tour_.normalise();
+  return tour_;
+}
+
+void Assembler::weigh_bodies(ShapeView shape) {
+  // A body's company is the sum of all perimeters, each faded by the gaps on the way to it. The two halves of a
+  // body that has just split have the company that it had, so no share jumps.
+  std::vector<double>& company = weights_;
+  company.clear();
+  perimeter_ = 0.0;
+  for (Index b = 0; b < shape.bodies(); ++b) perimeter_ += company.emplace_back(perimeter(shape.body(b)));
+  const auto fade = [&](const Join& join) { return std::exp(-join.length / (company_reach * perimeter_)); };
+  for (auto join = joins_.rbegin(); join != joins_.rend(); ++join) {
+    company[join->parent] += fade(*join) * company[join->child];
+  }
+  for (const Join& join : joins_) {
+    company[join.child] += fade(join) * (company[join.parent] - fade(join) * company[join.child]);
+  }
+  for (double& weight : weights_) weight = std::hypot(1.0, least_body_share * perimeter_ / weight);
+}
+
+/// Walks once around a body from `entry`, and around each child as its join comes by.
+void Assembler::visit(ShapeView shape, Index body, double entry, const Point& offset) {
+  const OutlineView outline = shape.body(body);
+  const auto lap = static_cast<double>(outline.size());
+  const auto children = std::ranges::equal_range(joins_, body, {}, &Join::parent);
+  double position = entry;
+  for (const bool wrapped : {false, true}) {
+    for (const Join& join : children) {
+      if ((join.on_parent < entry) != wrapped) continue;
+      const double stop = join.on_parent + (wrapped ? lap : 0.0);
+      walk(outline, position, stop, offset, weights_[body]);
+      position = stop;
+
+      const Point from = point_at(outline, join.on_parent);
+      const Point to = point_at(shape.body(join.child), join.on_child);
+      const double gap = (to - from).norm();
+      const double length = compress_gap(gap, perimeter_);
+      const Point leg = gap > 0.0 ? Point((to - from) * (length / gap)) : Point::Zero();
+      const double share = length / (1 + length / (most_leg_share * perimeter_));
+      tour_.add(from + offset, share, true);
+      visit(shape, join.child, join.on_child, offset + leg - (to - from));
+      tour_.add(from + offset + leg, share, true);
+    }
+  }
+  walk(outline, position, entry + lap, offset, weights_[body]);
+}
+
+/// Adds the edges between two positions on a body.
+void Assembler::walk(OutlineView body, double from, double to, const Point& offset, double weight) {
+  const Index n = std::ssize(body);
+  Point point = point_at(body, from);
+  for (auto i = static_cast<Index>(from) + 1; static_cast<double>(i) < to; ++i) {
+    const Point& next = body[i < n ? i : i % n];
+    tour_.add(point + offset, weight * (next - point).norm(), false);
+    point = next;
+  }
+  tour_.add(point + offset, weight * (point_at(body, to) - point).norm(), false);
+}
+
+const Tour& Assembler::paper(ShapeView shape, Index count) {
+  if (shape.bodies() == 1) return continuous(shape);
+  const auto largest_but = [&](Index other) {
+    Index best = other == 0 ? 1 : 0;
+    for (Index b = best + 1; b < shape.bodies(); ++b) {
+      if (b != other && signed_area(shape.body(b)) > signed_area(shape.body(best))) best = b;
+    }
+    return best;
+  };
+  const Index largest = largest_but(-1);
+  const Index second = largest_but(largest);
+  const Join join = joiner_.join(shape, std::min(largest, second), std::max(largest, second));
+
+  tour_.clear();
+  const double steps = static_cast<double>(count) / 2 - 1;
+  for (const auto& [body, seam] : {std::pair(join.parent, join.on_parent), std::pair(join.child, join.on_child)}) {
+    const OutlineView outline = shape.body(body);
+    walk(outline, seam, seam + static_cast<double>(outline.size()), Point::Zero(), steps / perimeter(outline));
+    tour_.add(point_at(outline, seam), 1.0, true);
+  }
+  tour_.normalise();
+  return tour_;
+}
+
+}  // namespace shrom::geometry

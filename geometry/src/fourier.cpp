@@ -1,0 +1,72 @@
+#include <shrom/geometry/fourier.hpp>
+
+#include <algorithm>
+#include <numbers>
+#include <utility>
+
+namespace shrom::geometry {
+namespace {
+
+constexpr double full_turn = 2 * std::numbers::pi;
+
+Complex as_complex(const Point& point) { return {point.x(), point.y()}; }
+
+/// The product, without the library's slow care for infinities.
+Complex times(const Complex& a, const Complex& b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
+}  // namespace
+
+void fourier_series(const Tour& tour, std::span<Complex> series) {
+  // The velocity is constant along each edge. Integrating by parts twice leaves a sum over its jumps:
+  // c_k = sum_j (v_{j-1} - v_j) exp(-2 pi i k t_j) / (2 pi k)^2.
+  const Index highest = std::ssize(series) / 2;
+  const Index n = std::ssize(tour.points);
+  std::ranges::fill(series, 0.0);
+  Complex* const c = &series[highest];
+  const auto step_of = [&](Index j) { return as_complex(tour.points[j + 1 < n ? j + 1 : 0] - tour.points[j]); };
+  // An edge of next to no share has a velocity made of rounding errors. It is passed over.
+  Complex before = 0.0;
+  double t = 0.0;
+  for (Index j = 0; j < n; t += tour.shares[j++]) {
+    c[0] += tour.shares[j] * (as_complex(tour.points[j]) + 0.5 * step_of(j));
+    if (tour.shares[j] < 1e-12) continue;
+    const Complex velocity = step_of(j) / tour.shares[j];
+    const Complex jump = std::exchange(before, velocity) - velocity;
+    const Complex first = std::polar(1.0, -full_turn * t);
+    Complex wave = first;
+    for (Index k = 1; k <= highest; ++k, wave = times(wave, first)) {
+      c[k] += times(jump, wave);
+      c[-k] += times(jump, std::conj(wave));
+    }
+  }
+  for (Index k = 1; k <= highest; ++k) {
+    const double frequency = full_turn * static_cast<double>(k);
+    for (const Index side : {k, -k}) c[side] = (c[side] + before) / (frequency * frequency);  // With the last jump.
+  }
+}
+
+void fourier_outline(std::span<const Complex> series, Index count, Outline& outline) {
+  const Index highest = std::ssize(series) / 2;
+  const Complex advance = std::polar(1.0, full_turn / static_cast<double>(count));
+  outline.clear();
+  Complex first = 1.0;
+  for (Index i = 0; i < count; ++i, first = times(first, advance)) {
+    Complex z = series[highest];
+    Complex wave = first;
+    for (Index k = 1; k <= highest; ++k, wave = times(wave, first)) {
+      z += times(series[highest + k], wave) + times(series[highest - k], std::conj(wave));
+    }
+    outline.emplace_back(z.real(), z.imag());
+  }
+}
+
+void shift_and_turn(std::span<Complex> series, double seam, double angle) {
+  const Index highest = std::ssize(series) / 2;
+  for (Index k = -highest; k <= highest; ++k) {
+    series[highest + k] *= std::polar(1.0, angle + full_turn * static_cast<double>(k) * seam);
+  }
+}
+
+}  // namespace shrom::geometry

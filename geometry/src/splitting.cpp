@@ -1,0 +1,205 @@
+#include <shrom/geometry/assembly.hpp>
+#include <shrom/geometry/splitting.hpp>
+#include <shrom/geometry/srvf.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace shrom::geometry {
+
+void Splitter::operator()(std::span<const Point> steps, std::span<const double> gaps, Shape& shape) {
+  shape.clear();
+  find_legs(gaps);
+  pair_legs(steps);
+  if (legs_.empty()) {
+    shape.add_body(steps);
+    integrate_closed(shape.body(0));
+    return;
+  }
+  steps_.assign(steps.begin(), steps.end());
+  solid_.assign(steps.size(), 1.0);
+  for (Leg& leg : legs_) take_out(leg, gaps);
+
+  // In the order of the loop, a leg that comes before its partner leads into a new body.
+  entries_.assign(1, std::ssize(legs_) - 1);
+  for (Index l = 0; l < std::ssize(legs_); ++l) {
+    if (legs_[l].partner > l) entries_.push_back(l);
+  }
+  for (const Index entry : entries_) gather_body(entry, shape);
+  place_bodies(shape);
+}
+
+void Splitter::find_legs(std::span<const double> gaps) {
+  legs_.clear();
+  const Index n = std::ssize(gaps);
+  if (n == 0) return;
+  const auto gap = [&](Index i) { return gaps[i % n]; };
+  const Index origin = std::ranges::min_element(gaps) - gaps.begin();  // No leg runs across it.
+  Index free_from = origin;
+  for (Index i = origin + 1; i < origin + n; ++i) {
+    // A decoder blurs, so only what is mostly gap counts. A gap of less than one step can be believed only when the
+    // steps on both sides have none at all, as in a shape's own features.
+    constexpr double none = 1e-7;
+    const auto is_none = [&](Index j) { return std::abs(gap(j)) < none; };
+    const bool sharp = gap(i) > none && is_none(i - 1) && (is_none(i + 1) || is_none(i + 2));
+    if (gap(i) <= 0.5 && !sharp) continue;
+    Index first = i;
+    Index last = i;
+    while (last + 1 < origin + n && gap(last + 1) > 0.5) ++last;
+    // Then the leg's skirts, down to the valleys on both sides.
+    while (first > free_from && gap(first - 1) > 0.02 && gap(first - 1) < gap(first)) --first;
+    if (sharp && !is_none(i + 1)) last = i + 1;
+    while (last + 1 < origin + n && gap(last + 1) > 0.02 && gap(last + 1) < gap(last)) ++last;
+    legs_.push_back({.first = first, .count = last + 1 - first});
+    free_from = last + 1;
+    i = last;
+  }
+}
+
+/// Keeps the pairs of legs that best retrace each other, nested like brackets, and forgets the other legs.
+void Splitter::pair_legs(std::span<const Point> steps) {
+  const Index count = std::ssize(legs_);
+  if (count == 0) return;
+  const Index n = std::ssize(steps);
+  steps_.assign(steps.begin(), steps.end());
+  integrate_closed(steps_);
+  const double length = perimeter(steps_);
+  for (Leg& leg : legs_) {
+    leg.start = steps_[leg.first % n];
+    leg.end = steps_[(leg.first + leg.count) % n];
+  }
+
+  // gain(i, j) is the best total for the legs from i up to j, and choice(i, j) the partner of leg i in it.
+  gains_.assign((count + 1) * (count + 1), 0.0);
+  choices_.assign(gains_.size(), -1);
+  const auto at = [&](Index i, Index j) { return i * (count + 1) + j; };
+  for (Index i = count - 1; i >= 0; --i) {
+    const Leg& out = legs_[i];
+    for (Index j = i + 1; j <= count; ++j) gains_[at(i, j)] = gains_[at(i + 1, j)];
+    for (Index k = i + 1; k < count; ++k) {
+      const Leg& back = legs_[k];
+      const double miss = (out.start - back.end).norm() + (out.end - back.start).norm();
+      const double gain = (out.end - out.start).norm() + (back.end - back.start).norm() + 0.05 * length - miss;
+      for (Index j = k + 1; j <= count; ++j) {
+        const double total = gain + gains_[at(i + 1, k)] + gains_[at(k + 1, j)];
+        if (total <= gains_[at(i, j)]) continue;
+        gains_[at(i, j)] = total;
+        choices_[at(i, j)] = k;
+      }
+    }
+  }
+  pair_range(0, count);
+
+  for (Index l = count - 1; l >= 0; --l) {
+    if (legs_[l].partner >= 0) continue;
+    legs_.erase(legs_.begin() + l);
+    for (Leg& leg : legs_) leg.partner -= leg.partner > l ? 1 : 0;
+  }
+}
+
+void Splitter::pair_range(Index begin, Index end) {
+  for (Index i = begin; i < end; ++i) {
+    const Index k = choices_[i * (std::ssize(legs_) + 1) + end];
+    if (k < 0) continue;
+    legs_[i].partner = k;
+    legs_[k].partner = i;
+    pair_range(i + 1, k);
+    i = k;
+  }
+}
+
+/// Leaves in the leg's steps only their part that is outline.
+void Splitter::take_out(Leg& leg, std::span<const double> gaps) {
+  const Index n = std::ssize(gaps);
+  const Index end = leg.first + leg.count;
+  // The connector's own step is read from the samples that are most purely connector.
+  Point rate = Point::Zero();
+  double purity = 0.0;
+  double mass = 0.0;
+  double squares = 0.0;
+  for (Index i = leg.first; i < end; ++i) {
+    const double gap = std::min(1.0, gaps[i % n]);
+    const double weight = (gap * gap) * (gap * gap) * (gap * gap);
+    rate += weight * steps_[i % n];
+    purity += weight;
+    squares += weight * gap;
+    mass += gap;
+  }
+  rate /= purity;
+  // A long leg that the decoder is unsure of is taken out whole, or it would leave spikes on the bodies.
+  const double plateau = mass >= 2.0 ? squares / purity : 1.0;
+  double taken = 0.0;
+  leg.middle = leg.first;
+  for (Index i = leg.first; i < end; ++i) {
+    const double gap = std::min(1.0, gaps[i % n] / plateau);
+    if (taken + gap / 2 < mass / plateau / 2) leg.middle = i + 1;
+    taken += gap;
+    solid_[i % n] = 1 - gap;
+    // Where the step is all connector, it is the connector that bends or changes speed, and not the outline.
+    const Point part = gap > 0.9 ? Point(gap * steps_[i % n]) : Point(gap * rate);
+    steps_[i % n] -= part;
+    leg.displacement += part;
+  }
+}
+
+/// Adds the body that begins after a leg: the stretch up to the next leg, on from that one's partner, and so on.
+void Splitter::gather_body(Index after_leg, Shape& shape) {
+  const Index n = std::ssize(steps_);
+  const Index first = std::ssize(shape.points);
+  Index leg = after_leg;
+  do {
+    const Index next = (leg + 1) % std::ssize(legs_);
+    const Index end = legs_[next].middle + (next == 0 ? n : 0);
+    const auto stretch = shape.points.size();
+    Point step = Point::Zero();
+    double solid = 0.0;
+    for (Index i = legs_[leg].middle; i < end; ++i) {
+      step += steps_[i % n];
+      solid += solid_[i % n];
+      if (solid < 0.3) continue;  // Too little outline to make an edge of.
+      shape.points.push_back(std::exchange(step, Point::Zero()));
+      solid = 0.0;
+    }
+    if (shape.points.size() == stretch) shape.points.emplace_back(Point::Zero());
+    shape.points.back() += step;
+    legs_[next].body = shape.bodies();
+    legs_[next].vertex = std::ssize(shape.points) - first;
+    leg = legs_[next].partner;
+  } while (leg != after_leg);
+  shape.end_body();
+  integrate_closed(shape.body(shape.bodies() - 1));
+}
+
+void Splitter::place_bodies(Shape& shape) {
+  const double total = perimeter(shape);
+  const auto vertex_of = [&](const Leg& leg) {
+    const std::span<Point> body = shape.body(leg.body);
+    return body[leg.vertex % std::ssize(body)];
+  };
+  for (Index b = 1; b < shape.bodies(); ++b) {
+    const Leg& out = legs_[entries_[b]];
+    const Leg& back = legs_[out.partner];
+    const Point connector = (out.displacement - back.displacement) / 2;
+    const double length = connector.norm();
+    const Point gap = length > 0.0 && total > 0.0 ? Point(connector * (expand_gap(length, total) / length)) : connector;
+    const Point shift = vertex_of(out) + gap - vertex_of(back);
+    for (Point& point : shape.body(b)) point += shift;
+  }
+
+  // A body of fewer than three points is the ghost of one.
+  Index kept = 0;
+  for (Index b = 0, begin = 0; b < shape.bodies(); ++b) {
+    const Index end = shape.offsets[b + 1];
+    if (end - begin >= 3) {
+      const Index to = shape.offsets[kept];
+      for (Index i = begin; i < end; ++i) shape.points[to + i - begin] = shape.points[i];
+      shape.offsets[++kept] = to + end - begin;
+    }
+    begin = end;
+  }
+  if (kept == 0) shape.offsets[++kept] = std::ssize(shape.points);
+  shape.offsets.resize(kept + 1);
+  shape.points.resize(shape.offsets.back());
+}
+
+}  // namespace shrom::geometry

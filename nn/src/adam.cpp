@@ -1,0 +1,57 @@
+#include <shrom/core/parallel.hpp>
+#include <shrom/nn/adam.hpp>
+
+namespace shrom::nn {
+
+Adam::Adam(std::vector<autodiff::Parameter<float>*> parameters, const AdamOptions& options)
+    : parameters_(std::move(parameters)), options_(options) {
+  for (std::size_t p = 0; p < parameters_.size(); ++p) {
+    const auto value = parameters_[p]->value();
+    state_.first.emplace_back(value.rows, value.cols);
+    state_.second.emplace_back(value.rows, value.cols);
+    const Index rows = core::padded(4096 / value.stride() + 1);
+    for (Index begin = 0; begin < value.rows; begin += rows)
+      tiles_.push_back({p, begin, std::min(value.rows, begin + rows)});
+  }
+}
+
+core::AdamStep Adam::advance(double rate) {
+  const auto t = static_cast<double>(++state_.steps);
+  double momentum_rate = rate / (1 - std::pow(options_.beta1, t));
+  double gradient_rate = 0.0;
+  if (options_.nesterov) {
+    const auto momentum = [&](double step) { return options_.beta1 * (1 - 0.5 * std::pow(0.96, 0.004 * step)); };
+    state_.momentum_product *= momentum(t);
+    momentum_rate = rate * momentum(t + 1) / (1 - state_.momentum_product * momentum(t + 1));
+    gradient_rate = rate * (1 - momentum(t)) / (1 - state_.momentum_product);
+  }
+  return {.beta1 = static_cast<float>(options_.beta1),
+          .beta2 = static_cast<float>(options_.beta2),
+          .momentum_rate = static_cast<float>(momentum_rate),
+          .gradient_rate = static_cast<float>(gradient_rate),
+          .v_scale = static_cast<float>(1 / (1 - std::pow(options_.beta2, t))),
+          .epsilon = static_cast<float>(options_.epsilon),
+          .keep = static_cast<float>(1 - rate * options_.weight_decay)};
+}
+
+void Adam::step(std::span<const autodiff::Tape<float>> tapes, double rate, int threads) {
+  const core::AdamStep step = advance(rate);
+  core::parallel_for(std::ssize(tiles_), threads, [&](Index t) {
+    Tile& tile = tiles_[t];
+    autodiff::Parameter<float>& parameter = *parameters_[tile.parameter];
+    // One small buffer for each thread stays in its first cache.
+    thread_local core::LineVector<float> buffer;
+    core::Block<float> gradient{nullptr, tile.end - tile.begin, parameter.value().cols};
+    if (std::ssize(buffer) < gradient.size()) buffer.resize(gradient.size());
+    gradient.data = buffer.data();
+
+    autodiff::gather_gradient(tapes, parameter, tile.begin, tile.end, gradient, tile.terms);
+    parameter.update(tile.begin, tile.end, [&](core::Block<float> weights) {
+      core::kernels().adam(step, gradient.data, state_.first[tile.parameter].block().row(tile.begin),
+                           state_.second[tile.parameter].block().row(tile.begin), weights.row(tile.begin),
+                           gradient.size());
+    });
+  });
+}
+
+}  // namespace shrom::nn
