@@ -3,6 +3,8 @@ function(shrom_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)
+  # GCC 12 finds overlaps that are not there when strings are joined (its bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-sign-compare -Wno-missing-field-initializers
                                            -fno-math-errno $<$<BOOL:${SHROM_WERROR}>:-Werror>)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
