@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace shrom::knn {
 namespace {
@@ -27,35 +26,64 @@ double bandwidth(const Memberships& excess, double target, Memberships& weights)
   return 1.0 / rate;
 }
 
-/// The directed memberships. Column 0, the point itself, has none.
-MatrixF memberships(const MatrixF& distances, int threads) {
+/// All that the memberships in one point's neighbourhood depend on.
+struct Neighbourhood {
+  float rho;
+  float sigma;
+  float reach;  ///< The distance to the last neighbour.
+};
+
+std::vector<Neighbourhood> neighbourhoods(const MatrixF& distances, int threads) {
   const Index others = distances.cols() - 1;
   const double target = std::log2(static_cast<double>(distances.cols()));
-  MatrixF result(distances.rows(), distances.cols());
+  std::vector<Neighbourhood> result(distances.rows());
   core::parallel_blocks(distances.rows(), 1024, threads, [&](Index begin, Index end) {
     Memberships excess(others);
     Memberships weights(others);
     for (Index i = begin; i < end; ++i) {
       const auto row = row_span(distances, i);
       const float rho = *std::upper_bound(row.begin(), row.end() - 1, 0.0F);
-      const float unit = std::max(row.back(), std::numeric_limits<float>::min());
+      const float unit = row.back() > 0.0F ? row.back() : 1.0F;
       excess = ((distances.row(i).tail(others).array() - rho) / unit).max(0.0F);
-      const double least = std::max(1e-3 * distances.row(i).mean() / unit, 1e-30);
-      const double sigma = std::max(bandwidth(excess, target, weights), least);
-      excess *= static_cast<float>(-1.0 / sigma);
-      weights = excess.max(-80.0F).exp();
-      result(i, 0) = 0.0F;
-      result.row(i).tail(others) = (excess < -80.0F).select(0.0F, weights);
+      const double least = std::max<double>(1e-3 * distances.row(i).mean(), std::numeric_limits<float>::min());
+      result[i] = {rho, static_cast<float>(std::max(unit * bandwidth(excess, target, weights), least)), row.back()};
     }
   });
   return result;
 }
 
-/// Where `item` stands in a list that holds it at most once, or 0. Written as a sum, which compilers vectorise.
-std::int32_t place_in(std::span<const std::int32_t> list, std::int32_t item) {
-  std::int32_t place = 0;
-  for (std::int32_t j = 0; j < static_cast<std::int32_t>(list.size()); ++j) place += list[j] == item ? j : 0;
-  return place;
+/// exp(-x) for x >= 0, and exactly 0 where that is negligible.
+void decay(Memberships& x) { x = ((-x.max(0.0F).min(81.0F)).exp() - std::exp(-80.0F)).max(0.0F); }
+
+/// The weight of the edge to each neighbour, or 0 where the other end lists the edge. The search is exact, so a point
+/// is among another's neighbours just if it lies within that one's reach, and no list has to be read to find out.
+MatrixF edge_weights(const Neighbours& neighbours, int threads) {
+  const std::vector<Neighbourhood> around = neighbourhoods(neighbours.distances, threads);
+  const Index k = neighbours.indices.cols();
+  MatrixF weights(std::ssize(around), k);
+  core::parallel_blocks(weights.rows(), 1024, threads, [&](Index begin, Index end) {
+    Memberships out(k);
+    Memberships back(k);
+    Memberships is_mutual(k);
+    Memberships is_later(k);
+    for (Index i = begin; i < end; ++i) {
+      const auto others = row_span(neighbours.indices, i);
+      for (Index j = 0; j < k; ++j) {
+        const Neighbourhood& other = around[others[j]];
+        const float distance = neighbours.distances(i, j);
+        bool mutual = distance < other.reach;
+        if (distance == other.reach) mutual = std::ranges::count(row_span(neighbours.indices, others[j]), i) > 0;
+        back[j] = (distance - other.rho) / other.sigma;
+        is_mutual[j] = static_cast<float>(mutual);
+        is_later[j] = static_cast<float>(others[j] > i);
+      }
+      out = (neighbours.distances.row(i).array() - around[i].rho) / around[i].sigma;
+      decay(out);
+      decay(back);
+      weights.row(i) = (1.0F - is_mutual) * out + is_mutual * is_later * (out + back - out * back);
+    }
+  });
+  return weights;
 }
 
 std::vector<std::uint64_t> sorted_ends(std::span<const Edge> edges) {
@@ -76,29 +104,7 @@ std::vector<Edge> fuzzy_graph(const Neighbours& neighbours, int threads) {
   const Index n = indices.rows();
   const Index k = indices.cols();
   require(k >= 2, "a neighbour graph needs k of 2 or more, since k counts the point itself; got ", k);
-  MatrixF weights = memberships(neighbours.distances, threads);
-
-  // The lower end of a mutual pair takes the union. It alone touches the pair's two entries, so rows do not conflict.
-  core::parallel_blocks(n, 1024, threads, [&](Index begin, Index end) {
-    std::vector<std::int32_t> later(k);
-    for (auto i = static_cast<std::int32_t>(begin); i < end; ++i) {
-      Index count = 0;
-      for (std::int32_t j = 1; j < k; ++j) {
-        later[count] = j;
-        count += indices(i, j) > i;
-      }
-      for (const std::int32_t j : std::span(later).first(count)) {
-        for (Index line = 0; line < k; line += 16) __builtin_prefetch(&indices(indices(i, j), line));
-      }
-      for (const std::int32_t j : std::span(later).first(count)) {
-        const std::int32_t back = place_in(row_span(indices, indices(i, j)), i);
-        if (back == 0) continue;
-        const float other = std::exchange(weights(indices(i, j), back), 0.0F);
-        weights(i, j) += other - weights(i, j) * other;
-      }
-    }
-  });
-
+  const MatrixF weights = edge_weights(neighbours, threads);
   std::vector<Index> starts(n + 1);
   core::parallel_blocks(n, 1024, threads, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) starts[i + 1] = (weights.row(i).array() > 0.0F).count();
