@@ -2,6 +2,7 @@
 #include <shrom/core/padded.hpp>
 #include <shrom/core/sphere.hpp>
 #include <shrom/geometry/alignment.hpp>
+#include <shrom/geometry/fourier.hpp>
 
 #include <algorithm>
 #include <complex>
@@ -10,7 +11,6 @@ namespace shrom::geometry {
 namespace {
 
 using Warp = std::vector<Match>;
-using Complex = std::complex<double>;
 
 Index wrapped(Index i, Index n) { return (i % n + n) % n; }
 
@@ -36,11 +36,6 @@ void for_each_stretch(const Warp& warp, Index n, const Use& use) {
 }
 
 Complex sample_of(std::span<const float> srvf, Index i) { return {srvf[2 * i], srvf[2 * i + 1]}; }
-
-/// Without the checks for infinities that std::complex makes.
-Complex times(Complex x, Complex y) {
-  return {x.real() * y.real() - x.imag() * y.imag(), x.real() * y.imag() + x.imag() * y.real()};
-}
 
 /// The inner product of a with the warped b. Its argument is the best rotation, and its modulus the cosine after that.
 Complex correlation(std::span<const float> a, std::span<const float> b, const Warp& warp) {

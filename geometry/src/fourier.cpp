@@ -11,11 +11,6 @@ constexpr double full_turn = 2 * std::numbers::pi;
 
 Complex as_complex(const Point& point) { return {point.x(), point.y()}; }
 
-/// The product, without the library's slow care for infinities.
-Complex times(const Complex& a, const Complex& b) {
-  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-}
-
 }  // namespace
 
 void fourier_series(const Tour& tour, std::span<Complex> series) {

@@ -8,6 +8,11 @@ namespace shrom::geometry {
 
 using Complex = std::complex<double>;
 
+/// The product, without the slow care for infinities that std::complex takes.
+[[nodiscard]] inline Complex times(const Complex& a, const Complex& b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
 // A series is 2K + 1 coefficients, for the harmonics -K to K of z(t) = x + iy. Equations are those of docs/method.md.
 
 /// Equation F2, integrated exactly along the tour's edges.
