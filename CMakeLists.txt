@@ -34,10 +34,11 @@ if(NOT APPLE)
   target_link_options(shrom PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endif()
 
-foreach(module core autodiff nn knn geometry eval io)
+foreach(module core autodiff nn knn geometry eval io shrom)
   shrom_add_module(${module})
 endforeach()
 shrom_add_kernels()
+target_compile_definitions(shrom_shrom PRIVATE SHROM_VERSION="${PROJECT_VERSION}")
 if(SHROM_OPENMP)
   set_source_files_properties(core/src/parallel.cpp PROPERTIES COMPILE_FLAGS "${OpenMP_CXX_FLAGS}"
                                                                SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

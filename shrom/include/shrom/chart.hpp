@@ -1,0 +1,92 @@
+#pragma once
+
+#include <shrom/autodiff/dual.hpp>
+#include <shrom/representation.hpp>
+
+namespace shrom {
+
+using autodiff::Tape;
+using autodiff::Var;
+
+enum class ChartKind {
+  plain,     ///< Networks read and write the features themselves, as in the papers.
+  standard,  ///< The same, less their mean and over one common scale.
+  outline    ///< Networks read the curve and write its steps, for a shape of unit area. For SRVFs only.
+};
+
+/// How much each part of the outline loss counts; see docs/method.md.
+struct OutlineWeights {
+  double slide = 0.2;
+  double steps = 0.3;
+  double gaps = 1.0;
+};
+
+/// The coordinates in which a network sees features, and the error of what it answers.
+///
+/// The SRVF is the right metric but a poor input and output. As a derivative it is mostly noise, and an average of
+/// SRVFs is not the SRVF of an average outline, since the inverse squares it. Curves and their steps have neither
+/// fault, so the outline chart lets the network work on those.
+template <class T>
+struct Chart {
+  ChartKind kind = ChartKind::plain;
+  Index curve_width = 0;
+  Index width = 0;
+  bool on_sphere = false;  ///< Whether the curve's features have unit norm.
+  double gap_unit = 0.0;
+  Index input_points = 0;  ///< In the outline chart, the curve is averaged down to this many points.
+  RowOf<T> input_mean;     ///< The standardisation. Empty in the plain chart.
+  T input_scale = 1;
+  RowOf<T> output_mean;
+  RowOf<T> output_scale;
+
+  Chart() = default;
+  /// A chart without standardisation yet.
+  Chart(ChartKind chart_kind, const Representation& representation, Index dimension);
+  /// Takes the standardisation from a sample of the corpus.
+  void standardise(const MatrixViewF& features);
+
+  [[nodiscard]] Index input_width() const;
+  /// What a network reads for these features.
+  void to_input(std::span<const float> features, std::span<T> input) const;
+  /// What it should write.
+  void to_output(std::span<const float> features, std::span<T> output) const;
+
+  /// The features that a network's output, a Var or a Dual, stands for.
+  template <class V>
+  V to_features(V output) const {
+    const V all = restore(output);
+    if (!on_sphere) return all;
+    V curve = columns(all, 0, curve_width);
+    if (kind == ChartKind::outline) curve = multiply(curve, power(pair_sums(multiply(curve, curve)), -0.25, 1e-12));
+    curve = unit_rows(curve);
+    if (width == curve_width) return curve;
+    const V gaps = columns(all, curve_width, width - curve_width);
+    return beside(curve, kind == ChartKind::outline ? combine(static_cast<T>(gap_unit), gaps, 0, gaps) : gaps);
+  }
+
+  /// A column with the error of each row of `output`, against the listed rows of `features`: the mean squared
+  /// error of the features, or in the outline chart about 1 - IoU.
+  Var<T> loss(Var<T> output, const MatrixViewF& features, std::span<const Index> rows,
+              const OutlineWeights& weights) const;
+
+ private:
+  template <class V>
+  V restore(V output) const {
+    return output_scale.size() > 0 ? scale_columns(output, output_scale, output_mean) : output;
+  }
+};
+
+/// The network's input for each row of features.
+[[nodiscard]] MatrixF to_inputs(const Chart<float>& chart, const MatrixViewF& features, int threads);
+
+/// The listed rows of a matrix, as a constant on the tape.
+template <class T>
+Var<T> gather(Tape<T>& tape, const MatrixViewF& matrix, std::span<const Index> rows) {
+  const Var<T> gathered = tape.matrix(std::ssize(rows), matrix.cols());
+  // The rows lie anywhere in a large corpus: asking for all of them first lets the misses overlap.
+  for (const Index row : rows) __builtin_prefetch(matrix.row(row).data());
+  for (Index i = 0; i < gathered.rows(); ++i) std::ranges::copy(row_span(matrix, rows[i]), gathered.value.row(i));
+  return gathered;
+}
+
+}  // namespace shrom

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <shrom/checkpoint.hpp>
+#include <shrom/options.hpp>
+
+#include <map>
+
+namespace shrom {
+
+struct Split {
+  std::vector<Index> train;
+  std::vector<Index> held_out;
+};
+
+/// Holds out about `fraction` of the listed shapes, so that no near copy of one stays in training: whole sequences
+/// if there are enough, else all frames of the same parameters, else blocks of time, else single shapes.
+[[nodiscard]] Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction,
+                                 std::uint64_t seed);
+
+/// The shapes that a fit learns from, as features. The rows come in three runs: those to train on, those that decide
+/// when to stop, and those that are only ever scored.
+struct Corpus {
+  const Shapes& shapes;
+  Representation representation;
+  std::vector<Index> source;  ///< The shape that each row was made from.
+  Features features;
+  Index training = 0;
+  Index validation = 0;
+
+  /// Splits the listed shapes, bounds their number, and computes their features.
+  Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options,
+         const Execution& execution);
+
+  [[nodiscard]] Index seen() const { return training + validation; }
+  [[nodiscard]] Index held_out() const { return std::ssize(source) - seen(); }
+  /// The features of at most `count` of the rows that are not held out.
+  [[nodiscard]] MatrixF sample(Index count) const;
+};
+
+/// What a fit found out.
+struct Summary {
+  std::map<std::string, double> figures;  ///< docs/formats.md lists the names.
+  Matrix history;  ///< A row an epoch: step; reconstruction, graph and isometry loss; validation loss or NaN.
+  std::vector<std::string> remarks;  ///< Whatever was bounded, clamped or left out.
+};
+
+/// What the stages of one fit share.
+struct Fitting {
+  const FitOptions& options;
+  const Execution& execution;
+  Checkpoint checkpoint;
+  Summary summary;
+
+  /// The short modern schedule that the networks beside the autoencoder are trained by.
+  [[nodiscard]] Training short_training(std::string name, nn::Mlp<float>& network, Index steps) const;
+};
+
+/// The mean of loss(tape, rows), a column, over rows [begin, end), with nothing learned.
+[[nodiscard]] double mean_loss(Index begin, Index end, int threads,
+                               const std::function<Var<float>(Tape<float>&, std::span<const Index>)>& loss);
+
+/// `count` rows below `size`, drawn with replacement, in the tape's memory.
+template <class T>
+std::span<Index> draw_rows(Tape<T>& tape, core::Random& random, Index count, Index size) {
+  const std::span<Index> rows = tape.template scratch<Index>(count);
+  for (Index& row : rows) row = random.below(size);
+  return rows;
+}
+
+}  // namespace shrom

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <shrom/bridge.hpp>
+#include <shrom/codec.hpp>
+#include <shrom/landmarks.hpp>
+#include <shrom/parameter_map.hpp>
+
+namespace shrom {
+
+/// The version of the model file that this release writes, and the newest that it reads.
+inline constexpr Index model_format = 1;
+
+[[nodiscard]] const char* version();
+
+/// Shapes in the latent, one a row. An empty frame has a row of NaN.
+struct Codes {
+  MatrixF z;
+  std::vector<Pose> poses;        ///< May be empty, for the corpus's typical size at the origin.
+  std::vector<double> distances;  ///< From each shape to the corpus, in radians. Decoding does not read it.
+  std::vector<std::string> id;    ///< May be empty.
+};
+
+/// Throws InputError unless a shape can be decoded from these.
+void check_code(std::span<const float> code, const Pose& pose);
+
+/// Scratch memory for one thread's calls on single shapes. After the first few, those allocate nothing.
+struct Workspace {
+  GeometryWorkspace geometry;
+  Tape<float> tape;
+  std::vector<float> features;
+};
+
+/// shapes <-> Representation <-> features and pose <-> Codec <-> latent.
+/// No call changes a model, so any number of threads may share one.
+struct Model {
+  FitOptions options;
+  Representation representation;
+  Codec codec;
+  Landmarks landmarks;
+  std::optional<Bridge> bridge;
+  std::optional<ParameterMap> parameter_map;
+  RowF latent_low;  ///< The box that holds all but the outermost 1% of the corpus's codes, along each axis.
+  RowF latent_high;
+  double typical_size = 1.0;
+  std::optional<geometry::Axis> axis;
+  Summary summary;
+
+  /// Throws InputError if the file is damaged, is no model, or is of a newer version.
+  [[nodiscard]] static Model load(const std::filesystem::path& path);
+  /// Replaces the file only once the new one is whole.
+  void save(const std::filesystem::path& path) const;
+
+  [[nodiscard]] Index dimension() const { return codec.dimension(); }
+
+  /// Throws InputError, naming the shape, if one has contours but no area.
+  [[nodiscard]] Codes encode(const Shapes& shapes, const Execution& execution = {}) const;
+  [[nodiscard]] Shapes decode(const Codes& codes, const Execution& execution = {}) const;
+
+  /// Writes dimension() numbers to `code`.
+  Pose encode(ShapeView shape, std::span<float> code, Workspace& workspace) const;
+  /// The result lies in the workspace, until its next use.
+  const Shape& decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const;
+
+  /// A lattice over the first two axes of the latent box, row by row from the top left. Any other coordinates are
+  /// at the middle of the box.
+  [[nodiscard]] Codes grid(Index columns, Index rows) const;
+};
+
+/// codes.csv, as docs/formats.md describes it.
+void write_codes(const std::filesystem::path& path, const Codes& codes);
+[[nodiscard]] Codes read_codes(const std::filesystem::path& path, const Model& model);
+
+}  // namespace shrom

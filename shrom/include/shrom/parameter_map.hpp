@@ -1,0 +1,45 @@
+#pragma once
+
+#include <shrom/codec.hpp>
+#include <shrom/corpus.hpp>
+
+namespace shrom {
+
+/// Parameters -> shape. The network answers with a whole outline rather than a code, so that a prediction is not
+/// limited to what a small latent can decode.
+struct ParameterMap {
+  static constexpr Index pose_columns = 5;  ///< The answers of `pose` before the code.
+
+  std::vector<std::string> names;  ///< The corpus's parameters, and last "time" if it had times.
+  Row low;                         ///< The sampled range of each.
+  Row high;
+  MatrixF settings;    ///< A sample of the corpus's settings, as inputs.
+  double reach = 0.0;  ///< An input further than this from all of them lies outside the envelope.
+
+  Chart<float> chart;
+  nn::Mlp<float> shape;  ///< To the chart's output.
+  nn::Mlp<float> pose;   ///< To the log of the size, x, y, the angle's cosine and sine, and the code; standardised.
+  Row pose_mean;
+  Row pose_scale;
+  nn::Mlp<float> error;       ///< To the log of the typical 1 - IoU.
+  double error_factor = 1.0;  ///< Times that, it bounded 90% of the held-out errors.
+
+  /// Each parameter's range as [-2, 2]; 0 for a constant one.
+  [[nodiscard]] MatrixF to_inputs(const MatrixView& parameters) const;
+  [[nodiscard]] Matrix to_parameters(const MatrixViewF& inputs) const;
+
+  struct Answer {
+    Features features;
+    MatrixF codes;
+    std::vector<double> errors;  ///< The 90% bound on 1 - IoU, with centroids aligned.
+  };
+  [[nodiscard]] Answer operator()(const MatrixViewF& inputs, int threads = 0) const;
+
+  /// The distance from each input to the nearest of `settings`.
+  [[nodiscard]] std::vector<double> distances_to_settings(const MatrixViewF& inputs, int threads = 0) const;
+};
+
+/// Learns from the shapes whose parameters are all known. Nothing if the corpus has none that vary, or too few.
+[[nodiscard]] std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec& codec, Fitting& fitting);
+
+}  // namespace shrom

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <shrom/core/execution.hpp>
+#include <shrom/geometry/assembly.hpp>
+#include <shrom/geometry/clean.hpp>
+#include <shrom/geometry/crossings.hpp>
+#include <shrom/geometry/fourier.hpp>
+#include <shrom/geometry/pose.hpp>
+#include <shrom/geometry/shapes.hpp>
+#include <shrom/geometry/smoothing.hpp>
+#include <shrom/geometry/splitting.hpp>
+
+namespace shrom {
+
+using geometry::Pose;
+using geometry::Shape;
+using geometry::Shapes;
+using geometry::ShapeView;
+
+enum class FeatureKind { srvf, xy, fourier };
+enum class Assembly { continuous, paper };
+enum class Seam { phase, extreme, given };
+enum class SizeBy { area, length };
+
+/// options.cpp says what each does.
+struct RepresentationOptions {
+  FeatureKind kind = FeatureKind::srvf;
+  Assembly assembly = Assembly::continuous;
+  Seam seam = Seam::phase;
+  SizeBy size_by = SizeBy::area;
+  Index points = 160;
+  Index harmonics = 10;
+  double smooth = 1.5;
+  double pixel = 0.0;
+  bool remove_rotation = false;
+  bool untangle = true;
+};
+
+/// Scratch memory for one thread. Once it has seen shapes as large, nothing more is allocated.
+struct GeometryWorkspace {
+  geometry::Cleaner clean;
+  geometry::Smoother smooth;
+  geometry::Assembler assembler;
+  geometry::Loop loop;
+  std::vector<geometry::Complex> series;
+  geometry::Splitter split;
+  geometry::Untangler untangler;
+  Shape shape;
+};
+
+/// Shapes as vectors, one a row, and what the vectors leave out.
+struct Features {
+  MatrixF values;
+  std::vector<Pose> poses;
+};
+
+/// Shape <-> features and pose. The features are the curve's numbers (x and y in turn), and then, if `has_gaps`,
+/// one number a point that says how much of its step is connector.
+struct Representation {
+  RepresentationOptions options;
+  bool has_gaps = true;
+  double corpus_pixel = 0.0;  ///< The corpus's pixel, for shapes that do not show their own; 0 for exact data.
+  double least_area = 1e-9;   ///< Over the squared perimeter. A thinner decode is sized as if it had this area.
+  std::vector<geometry::Complex> reference;  ///< The template that rotation is measured from.
+
+  /// Learns the members above from the listed shapes.
+  [[nodiscard]] static Representation fit(const Shapes& shapes, std::span<const Index> rows,
+                                          const RepresentationOptions& options);
+
+  [[nodiscard]] Index curve_width() const;
+  [[nodiscard]] Index width() const { return curve_width() + (has_gaps ? options.points : 0); }
+  /// The feature of a step that is all connector.
+  [[nodiscard]] double gap_unit() const { return 0.5 / std::sqrt(static_cast<double>(options.points)); }
+
+  /// Writes width() features. `pixel` is that of the shape's images, if known.
+  /// Throws InputError if the shape has no body, or a coordinate that is not finite.
+  Pose to_features(ShapeView shape, std::span<float> features, GeometryWorkspace& workspace, double pixel = 0.0) const;
+  /// The same for the listed shapes, or for all. The message of an error names the shape.
+  [[nodiscard]] Features to_features(const Shapes& shapes, std::span<const Index> rows,
+                                     const Execution& execution = {}) const;
+  [[nodiscard]] Features to_features(const Shapes& shapes, const Execution& execution = {}) const;
+
+  /// Closed bodies, in the pose. They lie in the workspace, until its next use.
+  Shape& to_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const;
+  /// One shape for each row. A row that is not finite gives a shape without bodies.
+  [[nodiscard]] Shapes to_shapes(const MatrixViewF& features, std::span<const Pose> poses,
+                                 const Execution& execution = {}) const;
+
+  /// The angle between the curves of two rows of features, in radians: Equation 3, for SRVFs.
+  [[nodiscard]] double geodesic(std::span<const float> a, std::span<const float> b) const;
+};
+
+}  // namespace shrom

@@ -1,0 +1,13 @@
+#pragma once
+
+// All that most programs need:
+//
+//     const shrom::Shapes shapes = shrom::io::read_shapes("drops.npz");
+//     const shrom::Model model = shrom::fit(shapes);
+//     const shrom::Codes codes = model.encode(shapes);
+//     shrom::io::write_shapes("back.svg", model.decode(codes));
+
+#include <shrom/fit.hpp>
+#include <shrom/io/shapes_file.hpp>
+#include <shrom/model.hpp>
+#include <shrom/reconstruction.hpp>

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <shrom/core/execution.hpp>
+#include <shrom/core/random.hpp>
+#include <shrom/nn/adam.hpp>
+#include <shrom/nn/schedule.hpp>
+
+namespace shrom {
+
+/// A stretch of training with fixed weights on the loss terms.
+struct Phase {
+  std::vector<double> weights;
+  Index steps = 0;
+  Index patience = 0;  ///< The phase ends early once the total loss has stalled for this many epochs. 0: never.
+};
+
+/// A part of a batch that one thread works through on one tape. Shards do not depend on the number of threads.
+struct Shard {
+  autodiff::Tape<float>& tape;
+  core::Random random;  ///< Keyed by seed, step and shard.
+  Index index;
+  Index rows;
+  std::span<const double> weights;  ///< Of the terms. One of weight 0 need not be computed.
+};
+
+/// What to learn, and how.
+struct Training {
+  std::string name;  ///< For progress, random streams and checkpoints.
+  std::vector<autodiff::Parameter<float>*> parameters;
+  /// Draws a shard's samples and sets each term to a column of their losses. Terms may be left unset.
+  std::function<void(Shard&, std::span<autodiff::Var<float>> terms)> loss;
+  /// If set, the loss on shapes that are not trained on. Training ends with the weights at which it was lowest.
+  std::function<double()> validate;
+  std::vector<Phase> phases;
+  Index batch = 256;
+  Index epoch = 100;  ///< Steps between entries of the history, validations and tests for stopping.
+  double rate = 1e-3;
+  nn::Schedule schedule = nn::Schedule::cosine;
+  nn::AdamOptions adam;
+  double improvement = 0.0;  ///< Less than this counts as stalling.
+  std::uint64_t seed = 0;
+};
+
+/// All that training needs to go on to the very bits of a run that was never stopped.
+struct TrainState {
+  Index phase = 0;
+  Index phase_step = 0;
+  nn::EarlyStopping stopping;
+  std::vector<double> epoch_sums;  ///< Of each term, since the epoch began.
+  Matrix history;                  ///< A row an epoch: the step, each term's mean, and the validation loss or NaN.
+  std::vector<MatrixF> weights;    ///< Empty before training starts.
+  std::vector<MatrixF> best_weights;
+  double best_validation = HUGE_VAL;
+  nn::AdamState adam;
+};
+
+/// Trains from `state` to the end of the last phase. `keep`, if set, is given the state every few seconds, at the
+/// end, and before Cancelled is thrown. Throws Error if the loss stops being finite.
+void train(const Training& training, TrainState& state, const Execution& execution,
+           const std::function<void(const TrainState&)>& keep = {});
+
+}  // namespace shrom

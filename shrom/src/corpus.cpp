@@ -1,0 +1,117 @@
+#include <shrom/core/parallel.hpp>
+#include <shrom/corpus.hpp>
+
+#include <numeric>
+
+namespace shrom {
+namespace {
+
+using Groups = std::vector<std::vector<Index>>;
+
+template <class KeyOf>
+Groups group_by(std::span<const Index> rows, const KeyOf& key_of) {
+  std::map<decltype(key_of(0)), std::size_t> group_of;
+  Groups groups;
+  for (const Index i : rows) {
+    const auto [entry, is_new] = group_of.try_emplace(key_of(i), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(i);
+  }
+  return groups;
+}
+
+/// Shapes that must stay on one side of a split.
+Groups near_copies(const Shapes& shapes, std::span<const Index> rows) {
+  constexpr std::size_t enough = 8;
+  if (!shapes.sequence.empty()) {
+    Groups groups = group_by(rows, [&](Index i) { return std::string_view(shapes.sequence[i]); });
+    if (groups.size() >= enough) return groups;
+  }
+  if (!shapes.parameter_names.empty()) {
+    Groups groups = group_by(rows, [&](Index i) {
+      return std::string_view(reinterpret_cast<const char*>(shapes.parameters.row(i).data()),
+                              sizeof(double) * shapes.parameters.cols());
+    });
+    if (groups.size() >= enough && (shapes.time.empty() || 2 * groups.size() < rows.size())) return groups;
+  }
+  std::vector<Index> order(rows.begin(), rows.end());
+  const auto is_timed = [&](Index i) { return !shapes.time.empty() && !std::isnan(shapes.time[i]); };
+  const bool timed = std::ranges::all_of(rows, is_timed);
+  if (timed) std::ranges::stable_sort(order, {}, [&](Index i) { return shapes.time[i]; });
+  Groups groups(timed ? std::min<std::size_t>(40, rows.size()) : rows.size());
+  for (std::size_t k = 0; k < order.size(); ++k) groups[k * groups.size() / order.size()].push_back(order[k]);
+  return groups;
+}
+
+}  // namespace
+
+Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction, std::uint64_t seed) {
+  const Groups groups = near_copies(shapes, rows);
+  std::vector<Index> order = core::iota(std::ssize(groups));
+  core::Random(seed, "split", rows.size()).shuffle(order);
+  const double wanted = fraction * static_cast<double>(rows.size());
+  Split split;
+  for (const Index g : order) {
+    const bool hold =
+        static_cast<double>(split.held_out.size()) + 0.5 * static_cast<double>(groups[g].size()) <= wanted;
+    std::vector<Index>& side = hold ? split.held_out : split.train;
+    side.insert(side.end(), groups[g].begin(), groups[g].end());
+  }
+  if (split.train.empty()) std::swap(split.train, split.held_out);
+  std::ranges::sort(split.train);
+  std::ranges::sort(split.held_out);
+  return split;
+}
+
+Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options,
+               const Execution& execution)
+    : shapes(all), representation(std::move(chosen)) {
+  // Splits off a share of the rows, but no more than `most`.
+  const auto set_aside = [&](std::span<const Index> from, double share, Index most) {
+    return split_shapes(all, from, std::min(share, static_cast<double>(most) / static_cast<double>(from.size())),
+                        options.seed);
+  };
+  const Split outer = set_aside(rows, options.holdout, 10'000);
+  const bool validates = options.keep_best && outer.train.size() >= 40;
+  Split inner = set_aside(outer.train, validates ? 0.1 : 0.0, 2000);
+  if (options.max_shapes > 0 && std::ssize(inner.train) > options.max_shapes) {
+    inner.train = set_aside(inner.train, 1.0, options.max_shapes).held_out;
+  }
+  training = std::ssize(inner.train);
+  validation = std::ssize(inner.held_out);
+  source = std::move(inner.train);
+  source.insert(source.end(), inner.held_out.begin(), inner.held_out.end());
+  source.insert(source.end(), outer.held_out.begin(), outer.held_out.end());
+  features = representation.to_features(all, source, execution);
+}
+
+MatrixF Corpus::sample(Index count) const {
+  return select_rows(features.values, core::Random(0, "corpus sample").sample(seen(), count));
+}
+
+Training Fitting::short_training(std::string name, nn::Mlp<float>& network, Index steps) const {
+  steps = std::max<Index>(steps, 1);
+  return {.name = std::move(name),
+          .parameters = network.parameters(),
+          .phases = {{.weights = {1.0}, .steps = steps}},
+          .batch = 128,
+          .epoch = steps / 25 + 1,
+          .rate = 4e-3,
+          .adam = {.beta2 = 0.99},
+          .seed = static_cast<std::uint64_t>(options.seed)};
+}
+
+double mean_loss(Index begin, Index end, int threads,
+                 const std::function<Var<float>(Tape<float>&, std::span<const Index>)>& loss) {
+  constexpr Index block = 64;
+  std::vector<double> sums((end - begin + block - 1) / block);
+  core::parallel_blocks(end - begin, block, threads, [&](Index first, Index last) {
+    Tape<float> tape;
+    std::vector<Index> rows(last - first);
+    std::iota(rows.begin(), rows.end(), begin + first);
+    sums[first / block] = loss(tape, rows).value.matrix().sum();
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(end - begin);
+}
+
+}  // namespace shrom

@@ -1,0 +1,182 @@
+#include <shrom/autoencoder.hpp>
+#include <shrom/core/parallel.hpp>
+#include <shrom/core/statistics.hpp>
+#include <shrom/fit.hpp>
+#include <shrom/reconstruction.hpp>
+
+namespace shrom {
+namespace {
+
+/// Shapes enough for means, scales and principal components.
+constexpr Index statistics_sample = 20'000;
+
+template <class T>
+std::size_t hash_of(const T* values, Index count) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(values), count * sizeof(T)});
+}
+
+/// Tells this corpus from any other.
+std::string fingerprint_of(const Corpus& corpus, int threads) {
+  const MatrixF& values = corpus.features.values;
+  std::vector<std::size_t> hashes(values.rows());
+  core::parallel_blocks(values.rows(), 1024, threads, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) hashes[i] = hash_of(values.row(i).data(), values.cols());
+  });
+  const Shapes& shapes = corpus.shapes;
+  hashes.push_back(hash_of(corpus.features.poses.data(), values.rows()));
+  hashes.push_back(hash_of(shapes.parameters.data(), shapes.parameters.size()));
+  hashes.push_back(hash_of(shapes.time.data(), std::ssize(shapes.time)));
+  for (const std::string& name : shapes.sequence) hashes.push_back(hash_of(name.data(), std::ssize(name)));
+  return text(corpus.training, " ", hash_of(hashes.data(), std::ssize(hashes)));
+}
+
+std::shared_ptr<const ShapeGraph> graph_for(const Corpus& corpus, const std::string& fingerprint, GraphCache& cache,
+                                            Fitting& fitting) {
+  const FitOptions& options = fitting.options;
+  if (options.lambda == 0.0 && options.rarity == 0.0) return nullptr;
+  auto& graph = cache[text(fingerprint, " ", options.neighbours, " ", static_cast<int>(options.distance.metric), " ",
+                           options.distance.p, " ", options.graph_size)];
+  if (!graph) {
+    graph = std::make_shared<ShapeGraph>(
+        build_graph(corpus.features.values.topRows(corpus.training), options, fitting.execution));
+  }
+  const Index size = std::ssize(graph->rows);
+  std::vector<std::string>& remarks = fitting.summary.remarks;
+  if (size < corpus.training)
+    remarks.push_back(text("the neighbour graph is bounded to a sample of ", size, " shapes"));
+  if (size < options.neighbours) remarks.push_back(text("neighbours is clamped to the ", size, " shapes in the graph"));
+  if (graph->pieces > 1) {
+    remarks.push_back(
+        text("the neighbour graph has ", graph->pieces, " pieces; distances between them in the latent mean little"));
+  }
+  fitting.summary.figures["graph_shapes"] = static_cast<double>(size);
+  fitting.summary.figures["graph_pieces"] = static_cast<double>(graph->pieces);
+  return graph;
+}
+
+void measure_latent(Model& model, const Corpus& corpus, const MatrixViewF& sample, int threads) {
+  const Matrix codes = encode(model.codec, sample, threads).cast<double>();
+  if (!codes.allFinite()) throw Error("training diverged: the codes are not finite. Try a lower learning rate");
+  model.latent_low.resize(codes.cols());
+  model.latent_high.resize(codes.cols());
+  for (Index j = 0; j < codes.cols(); ++j) {
+    const std::vector<double> column(codes.col(j).begin(), codes.col(j).end());
+    model.latent_low[j] = static_cast<float>(core::quantile(column, 0.005));
+    model.latent_high[j] = static_cast<float>(core::quantile(column, 0.995));
+  }
+  std::vector<double> sizes;
+  for (const Pose& pose : corpus.features.poses) sizes.push_back(pose.size);
+  model.typical_size = core::median(sizes);
+}
+
+/// Scores the model and two linear baselines on the same held-out shapes.
+void score_held_out(const Model& model, const Corpus& corpus, Fitting& fitting) {
+  if (corpus.held_out() == 0) return;
+  const Execution quietly{fitting.execution.threads};
+  std::vector<Index> rows = core::Random(0, "scored").sample(corpus.held_out(), 5000);
+  for (Index& k : rows) k = corpus.source[corpus.seen() + k];
+  const Shapes held_out = corpus.shapes.select(rows);
+  const auto score = [&](const std::string& prefix, const Representation& representation, const Codec& codec) {
+    const Reconstruction back = reconstruct(representation, codec, held_out, quietly);
+    fitting.summary.figures[prefix + "iou_median"] = core::median(back.iou);
+    fitting.summary.figures[prefix + "iou_mean"] = core::mean(back.iou);
+    if (representation.options.kind != model.representation.options.kind) return;
+    fitting.summary.figures[prefix + "reconstruction_mse"] = core::mean(back.mse);
+    fitting.summary.figures[prefix + "geodesic_mean"] = core::mean(back.geodesic);
+  };
+  fitting.execution.report("scoring", 0, 1);
+  score("", model.representation, model.codec);
+  score("pod_", model.representation, pod_codec(model.landmarks.pca, model.representation, model.dimension()));
+  const Baseline xy = fit_baseline(corpus.shapes, std::span(corpus.source).first(corpus.seen()), model.representation,
+                                   FeatureKind::xy, model.dimension(), quietly);
+  score("pca_xy_", xy.representation, xy.codec);
+  fitting.execution.report("scoring", 1, 1);
+}
+
+/// The options for training `start` further: its own for all that shapes the model, the caller's for the rest.
+FitOptions continued(FitOptions options, const FitOptions& start) {
+  options.dim = start.dim;
+  options.representation = start.representation;
+  options.pod = start.pod;
+  options.chart = start.chart;
+  options.widths = start.widths;
+  options.decoder_widths = start.decoder_widths;
+  options.activation = start.activation;
+  options.shortcut = start.shortcut;
+  return options;
+}
+
+std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening, Index dimension) {
+  std::vector<Index> rows = screening.kept();
+  const Index needed = std::max<Index>(4, dimension + 1);
+  if (std::ssize(rows) >= needed) return rows;
+  std::string cause;
+  const auto rejected = std::ranges::find_if(screening.verdicts, [](Verdict v) { return v != Verdict::kept; });
+  if (rejected != screening.verdicts.end()) {
+    const Index i = rejected - screening.verdicts.begin();
+    cause = text(" once screening has rejected ", shapes.size() - std::ssize(rows), ", the first being shape ",
+                 shapes.name(i), " (", verdict_names[static_cast<int>(*rejected)], ", ", shapes[i].all_points().size(),
+                 " points)");
+  }
+  refuse(shapes.source, shapes.source.empty() ? "" : ": ", "too few shapes: a latent of dimension ", dimension,
+         " needs at least ", needed, ", and there are ", rows.size(), cause);
+}
+
+}  // namespace
+
+Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& control) {
+  Model model{control.start ? continued(asked, control.start->options) : asked};
+  const FitOptions& options = model.options;
+  const Execution& execution = control.execution;
+  validate(options);
+  const Screening screening =
+      control.screening ? *control.screening : screen(shapes, options.screening, options.representation, execution);
+  const std::vector<Index> rows = usable_rows(shapes, screening, options.dim);
+
+  model.representation =
+      control.start ? control.start->representation : Representation::fit(shapes, rows, options.representation);
+  const Index width = model.representation.width();
+  require(options.dim <= std::min(width, 2 * options.representation.points), "dim is ", options.dim,
+          ", but a shape has only ", width, " features");
+  const Corpus corpus(shapes, rows, model.representation, options, execution);
+  const MatrixF sample = corpus.sample(statistics_sample);
+  model.landmarks = {corpus.sample(options.landmarks),
+                     core::fit_pca(sample, std::min(width, std::max<Index>(31, options.dim)), execution.threads)};
+  model.axis = shapes.axis;
+
+  const std::string fingerprint = fingerprint_of(corpus, execution.threads);
+  const std::size_t start = control.start ? hash_of(control.start->latent_low.data(), options.dim) : 0;
+  Fitting fitting{
+      options, execution,
+      Checkpoint(control.checkpoint, text(version(), " ", fingerprint, " ", start, "\n", spell_options(options)))};
+  if (fitting.checkpoint.resumed()) execution.report("resuming from the checkpoint", 1, 1);
+  std::map<std::string, double>& figures = fitting.summary.figures;
+  figures["shapes"] = static_cast<double>(shapes.size());
+  figures["trained_on"] = static_cast<double>(corpus.seen());
+  figures["held_out"] = static_cast<double>(corpus.held_out());
+  for (std::size_t v = 1; v < verdict_names.size(); ++v) {
+    figures[text("rejected_", verdict_names[v])] = static_cast<double>(screening.count(static_cast<Verdict>(v)));
+  }
+  if (corpus.source.size() < rows.size()) {
+    fitting.summary.remarks.push_back(text("training is bounded to a sample of ", corpus.seen(), " shapes"));
+  }
+
+  if (options.pod) {
+    model.codec = pod_codec(model.landmarks.pca, model.representation, options.dim);
+  } else {
+    GraphCache own_graphs;
+    const auto graph = graph_for(corpus, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
+    model.codec =
+        control.start ? control.start->codec : initial_codec(sample, model.representation, options, execution.threads);
+    fit_autoencoder(model.codec, corpus, graph.get(), fitting);
+  }
+  measure_latent(model, corpus, sample, execution.threads);
+  model.bridge = fit_bridge(corpus, fitting);
+  if (!model.bridge && control.start) model.bridge = control.start->bridge;
+  model.parameter_map = fit_parameter_map(corpus, model.codec, fitting);
+  score_held_out(model, corpus, fitting);
+  model.summary = std::move(fitting.summary);
+  return model;
+}
+
+}  // namespace shrom

@@ -1,0 +1,95 @@
+#include <shrom/core/parallel.hpp>
+#include <shrom/model.hpp>
+
+namespace shrom {
+
+void check_code(std::span<const float> code, const Pose& pose) {
+  // A network's output overflows long before a float's input does.
+  for (const float z : code) require(std::abs(z) <= 1e6F, "each z must be a number within +-1e6, and one is ", z);
+  require(pose.position.allFinite() && std::isfinite(pose.angle), "position and angle must be finite");
+  require(pose.size > 0.0 && std::isfinite(pose.size), "size must be positive, not ", pose.size);
+}
+
+const char* version() { return SHROM_VERSION; }
+
+Codes Model::encode(const Shapes& shapes, const Execution& execution) const {
+  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  Codes codes{MatrixF::Constant(shapes.size(), dimension(), none),
+              std::vector<Pose>(shapes.size(), {{none, none}, none, none}), std::vector<double>(shapes.size(), none),
+              shapes.id};
+  // In parts, since features take far more memory than codes.
+  constexpr Index part = 16384;
+  const Execution quietly{execution.threads};
+  for (Index first = 0; first < shapes.size(); first += part) {
+    execution.report("encoding", first, shapes.size());
+    std::vector<Index> rows;
+    for (Index i = first; i < std::min(shapes.size(), first + part); ++i) {
+      if (shapes[i].bodies() > 0) rows.push_back(i);
+    }
+    const Features features = representation.to_features(shapes, rows, quietly);
+    const MatrixF z = shrom::encode(codec, features.values, execution.threads);
+    const std::vector<Index> nearest = landmarks.nearest(features.values, execution.threads);
+    core::parallel_blocks(z.rows(), 256, execution.threads, [&](Index begin, Index end) {
+      for (Index k = begin; k < end; ++k) {
+        codes.z.row(rows[k]) = z.row(k);
+        codes.poses[rows[k]] = features.poses[k];
+        codes.distances[rows[k]] =
+            representation.geodesic(row_span(features.values, k), row_span(landmarks.features, nearest[k]));
+      }
+    });
+  }
+  execution.report("encoding", shapes.size(), shapes.size());
+  return codes;
+}
+
+Shapes Model::decode(const Codes& codes, const Execution& execution) const {
+  std::vector<Pose> poses = codes.poses;
+  if (poses.empty()) poses.assign(codes.z.rows(), {.size = typical_size});
+  require(std::ssize(poses) == codes.z.rows() && (codes.id.empty() || codes.id.size() == poses.size()),
+          "there must be as many poses and ids as codes, or none");
+  for (Index i = 0; i < codes.z.rows(); ++i) {
+    if (codes.z.row(i).array().isNaN().all()) continue;
+    with_place([&] { return text("shape ", codes.id.empty() ? std::to_string(i) : codes.id[i]); },
+               [&] { check_code(row_span(codes.z, i), poses[i]); });
+  }
+  MatrixF features = shrom::decode(codec, codes.z, execution.threads);
+  for (Index i = 0; i < codes.z.rows(); ++i) {
+    if (std::isnan(codes.z(i, 0))) features(i, 0) = codes.z(i, 0);
+  }
+  Shapes shapes = representation.to_shapes(features, poses, execution);
+  shapes.id = codes.id;
+  return shapes;
+}
+
+Pose Model::encode(ShapeView shape, std::span<float> code, Workspace& workspace) const {
+  require(std::ssize(code) == dimension(), "the model's codes have ", dimension(), " numbers, not ", code.size());
+  workspace.features.resize(representation.width());
+  Pose pose = representation.to_features(shape, workspace.features, workspace.geometry);
+  workspace.tape.clear();
+  std::ranges::copy(codec.encode(workspace.tape, as_row(std::span(workspace.features))).value.span(0), code.begin());
+  return pose;
+}
+
+const Shape& Model::decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const {
+  require(std::ssize(code) == dimension(), "the model's codes have ", dimension(), " numbers, not ", code.size());
+  check_code(code, pose);
+  workspace.tape.clear();
+  return representation.to_shape(codec.decode(workspace.tape.constant(as_row(code))).value.span(0), pose,
+                                 workspace.geometry);
+}
+
+Codes Model::grid(Index columns, Index rows) const {
+  require(columns >= 1 && rows >= 1 && columns <= 1'000'000 / rows, "a grid must have from 1 to a million nodes");
+  const auto along = [&](Index coordinate, Index node, Index nodes) {
+    const float part = nodes > 1 ? static_cast<float>(node) / static_cast<float>(nodes - 1) : 0.5F;
+    return std::lerp(latent_low[coordinate], latent_high[coordinate], part);
+  };
+  Codes codes{((latent_low + latent_high) / 2).replicate(columns * rows, 1)};
+  for (Index i = 0; i < codes.z.rows(); ++i) {
+    codes.z(i, 0) = dimension() > 1 ? along(0, i % columns, columns) : along(0, i, columns * rows);
+    if (dimension() > 1) codes.z(i, 1) = along(1, rows - 1 - i / columns, rows);
+  }
+  return codes;
+}
+
+}  // namespace shrom

@@ -1,0 +1,215 @@
+#include <shrom/core/parallel.hpp>
+#include <shrom/core/statistics.hpp>
+#include <shrom/parameter_map.hpp>
+#include <shrom/reconstruction.hpp>
+
+namespace shrom {
+namespace {
+
+constexpr double least_error = 1e-3;  // The precision of an IoU.
+
+MatrixF apply(const nn::Mlp<float>& network, const MatrixViewF& inputs, int threads) {
+  return map_rows(inputs, network.outputs(), threads,
+                  [&](Tape<float>& tape, const MatrixViewF& rows) { return network(tape.constant(rows)); });
+}
+
+/// The rows of the corpus whose parameters are all known, in its three runs.
+struct Examples {
+  std::vector<Index> rows;
+  Index training = 0;
+  Index seen = 0;
+  Matrix parameters;
+
+  explicit Examples(const Corpus& corpus) {
+    const Shapes& shapes = corpus.shapes;
+    Matrix all(corpus.source.size(), shapes.parameters.cols() + (shapes.time.empty() ? 0 : 1));
+    for (Index row = 0; row < all.rows(); ++row) {
+      all.row(row).head(shapes.parameters.cols()) = shapes.parameters.row(corpus.source[row]);
+      if (!shapes.time.empty()) all(row, all.cols() - 1) = shapes.time[corpus.source[row]];
+      if (!all.row(row).allFinite()) continue;
+      rows.push_back(row);
+      training += row < corpus.training ? 1 : 0;
+      seen += row < corpus.seen() ? 1 : 0;
+    }
+    parameters = select_rows(all, rows);
+  }
+};
+
+/// Trains a network from inputs to whatever loss(output, examples) scores, on the first `training` rows. Those from
+/// there to `seen` decide when to stop.
+void regress(const std::string& name, nn::Mlp<float>& network, const MatrixViewF& inputs, Index training_rows,
+             Index seen, double steps, Fitting& fitting,
+             const std::function<Var<float>(Var<float>, std::span<const Index>)>& loss) {
+  const auto loss_of = [&](Tape<float>& tape, std::span<const Index> rows) {
+    return loss(network(gather(tape, inputs, rows)), rows);
+  };
+  Training training = fitting.short_training(name, network, std::lround(fitting.options.map_effort * steps));
+  training.loss = [&](Shard& shard, std::span<Var<float>> terms) {
+    terms[0] = loss_of(shard.tape, draw_rows(shard.tape, shard.random, shard.rows, training_rows));
+  };
+  if (seen > training_rows)
+    training.validate = [&] { return mean_loss(training_rows, seen, fitting.execution.threads, loss_of); };
+  fitting.checkpoint.run(training, fitting.execution);
+}
+
+auto squared_error_to(const MatrixF& targets) {
+  return [&targets](Var<float> output, std::span<const Index> rows) {
+    return squared_distances(output, gather(*output.tape, targets, rows));
+  };
+}
+
+/// What the pose network is to answer for each example. Sets the map's standardisation of it.
+MatrixF pose_targets(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& codes) {
+  Matrix targets(examples.rows.size(), ParameterMap::pose_columns + codes.cols());
+  for (Index i = 0; i < targets.rows(); ++i) {
+    const Pose& pose = corpus.features.poses[examples.rows[i]];
+    targets.row(i) << std::log(pose.size), pose.position, std::cos(pose.angle), std::sin(pose.angle),
+        codes.row(examples.rows[i]).cast<double>();
+  }
+  map.pose_mean = targets.topRows(examples.seen).colwise().mean();
+  targets.rowwise() -= map.pose_mean;
+  map.pose_scale = targets.topRows(examples.seen).colwise().norm() / std::sqrt(examples.seen);
+  // The two coordinates share a scale, so that mere noise across an axis of flight is not learned.
+  map.pose_scale.segment(1, 2).setConstant(map.pose_scale.segment(1, 2).maxCoeff() / 3);
+  map.pose_scale = map.pose_scale.cwiseMax(1e-100);
+  return (targets.array().rowwise() / map.pose_scale.array()).cast<float>();
+}
+
+/// Learns where the map is unsure, scales that to cover 90% of the held-out errors, and scores the map on them.
+void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& inputs,
+               const MatrixF& codes, Fitting& fitting) {
+  const Execution quietly{fitting.execution.threads};
+  const auto errors_of = [&](std::vector<Index> chosen) {
+    const Features predicted = map(select_rows(inputs, chosen), quietly.threads).features;
+    for (Index& i : chosen) i = corpus.source[examples.rows[i]];
+    std::vector<double> errors = ious(corpus.representation.to_shapes(predicted.values, predicted.poses, quietly),
+                                      corpus.shapes.select(chosen), true, quietly.threads);
+    for (double& error : errors) error = 1 - error;
+    return errors;
+  };
+  const std::vector<Index> known = core::Random(0, "error").sample(examples.seen, 10'000);
+  std::vector<double> errors = errors_of(known);
+  const MatrixF logs = (as_row(std::span(errors)).transpose().array() + least_error).log().cast<float>();
+  map.error.layers.back().bias = nn::Parameter<float>(MatrixF::Constant(1, 1, logs.mean()));
+  regress("error estimate", map.error, select_rows(inputs, known), logs.rows(), logs.rows(),
+          std::min(1500.0, 0.3 * static_cast<double>(logs.rows())), fitting, squared_error_to(logs));
+
+  // Without held-out shapes the next best are those that only decided when to stop, and then any.
+  const auto all = std::ssize(examples.rows);
+  const Index first = all > examples.seen ? examples.seen : all > examples.training ? examples.training : 0;
+  if (first < examples.seen)
+    fitting.summary.remarks.emplace_back("no shapes were held out, so predictions' error bounds are too hopeful");
+  std::vector<Index> unseen = core::Random(0, "calibration").sample(all - first, 10'000);
+  for (Index& i : unseen) i += first;
+  errors = errors_of(unseen);
+  const MatrixF unseen_inputs = select_rows(inputs, unseen);
+  const ParameterMap::Answer answer = map(unseen_inputs, quietly.threads);
+  std::vector<double> ratios;
+  for (std::size_t i = 0; i < errors.size(); ++i) ratios.push_back(errors[i] / answer.errors[i]);
+  map.error_factor = core::quantile(ratios, std::min(1.0, 0.9 * (1 + 1 / static_cast<double>(ratios.size()))));
+  map.reach = std::max(1.25 * std::ranges::max(map.distances_to_settings(unseen_inputs, quietly.threads)), 0.5);
+
+  std::map<std::string, double>& figures = fitting.summary.figures;
+  figures["predict_iou_median"] = 1 - core::median(errors);
+  figures["predict_iou_mean"] = 1 - core::mean(errors);
+  for (Index& i : unseen) i = examples.rows[i];
+  const Matrix truth = select_rows(codes, unseen).cast<double>();
+  for (Index j = 0; j < truth.cols(); ++j) {
+    const double spread = (truth.col(j).array() - truth.col(j).mean()).square().sum();
+    figures[text("predict_r2_z", j + 1)] =
+        1 - (answer.codes.col(j).cast<double>() - truth.col(j)).squaredNorm() / spread;
+  }
+}
+
+}  // namespace
+
+MatrixF ParameterMap::to_inputs(const MatrixView& parameters) const {
+  const Row scale = (high.array() > low.array()).select(4 / (high - low).array(), 0.0);
+  // Rounded, so that other units, whose last digits differ, give the very same inputs and so the same map.
+  constexpr double grain = 0x1p16;
+  return ((((parameters.rowwise() - (low + high) / 2).array().rowwise() * scale.array()) * grain).round() / grain)
+      .cast<float>();
+}
+
+Matrix ParameterMap::to_parameters(const MatrixViewF& inputs) const {
+  return (inputs.cast<double>().array().rowwise() * (high - low).array() / 4).rowwise() + (low + high).array() / 2;
+}
+
+ParameterMap::Answer ParameterMap::operator()(const MatrixViewF& inputs, int threads) const {
+  Answer answer;
+  answer.features.values = map_rows(inputs, chart.width, threads, [&](Tape<float>& tape, const MatrixViewF& rows) {
+    return chart.to_features(shape(tape.constant(rows)));
+  });
+  const Matrix poses = (apply(pose, inputs, threads).cast<double>().array().rowwise() * pose_scale.array()).rowwise() +
+                       pose_mean.array();
+  const MatrixF logs = apply(error, inputs, threads);
+  answer.codes = poses.rightCols(poses.cols() - pose_columns).cast<float>();
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    const double log_size = std::clamp(poses(i, 0), pose_mean[0] - 20, pose_mean[0] + 20);
+    answer.features.poses.push_back(
+        {poses.row(i).segment(1, 2), std::exp(log_size), std::atan2(poses(i, 4), poses(i, 3))});
+    answer.errors.push_back(std::min(1.0, error_factor * std::exp(logs(i, 0))));
+  }
+  return answer;
+}
+
+std::vector<double> ParameterMap::distances_to_settings(const MatrixViewF& inputs, int threads) const {
+  const MatrixF columns = settings.transpose();
+  std::vector<double> distances(inputs.rows());
+  core::parallel_blocks(inputs.rows(), 256, threads, [&](Index begin, Index end) {
+    RowF squares(columns.cols());
+    for (Index i = begin; i < end; ++i) {
+      squares.setZero();
+      for (Index j = 0; j < columns.rows(); ++j) squares.array() += (columns.row(j).array() - inputs(i, j)).square();
+      distances[i] = std::sqrt(squares.minCoeff());
+    }
+  });
+  return distances;
+}
+
+std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec& codec, Fitting& fitting) {
+  const FitOptions& options = fitting.options;
+  if (options.map_effort == 0.0 || corpus.shapes.parameter_names.empty()) return std::nullopt;
+  const Examples examples(corpus);
+  if (examples.training < 8) {
+    fitting.summary.remarks.emplace_back("too few shapes have all their parameters for predicting to be learned");
+    return std::nullopt;
+  }
+  ParameterMap map{corpus.shapes.parameter_names, examples.parameters.colwise().minCoeff(),
+                   examples.parameters.colwise().maxCoeff()};
+  if (!corpus.shapes.time.empty()) map.names.emplace_back("time");
+  const MatrixF inputs = map.to_inputs(examples.parameters);
+  map.settings = select_rows(inputs, core::Random(0, "settings").sample(examples.seen, 2000));
+  map.chart = Chart<float>(ChartKind::outline, corpus.representation, 1);
+  map.chart.standardise(corpus.sample(5000));
+  const MatrixF codes = encode(codec, corpus.features.values, fitting.execution.threads);
+  const MatrixF poses = pose_targets(map, corpus, examples, codes);
+
+  // Only the parameters that vary get random weights, so a constant column changes nothing.
+  const auto network = [&](std::vector<Index> widths, std::string_view purpose) {
+    widths.insert(widths.begin(), std::max<Index>(1, (map.high.array() > map.low.array()).count()));
+    nn::Mlp<float> made(widths, nn::Activation::silu, core::Random(options.seed, purpose));
+    MatrixF first = MatrixF::Zero(inputs.cols(), widths[1]);
+    for (Index j = 0, varying = 0; j < inputs.cols(); ++j) {
+      if (map.high[j] > map.low[j]) first.row(j) = made.layers[0].weights.value().matrix().row(varying++);
+    }
+    made.layers[0].weights = nn::Parameter<float>(first);
+    return made;
+  };
+  map.shape = network({96, 96, 96, 128, map.chart.width}, "shape map");
+  map.pose = network({64, 64, 64, poses.cols()}, "pose map");
+  map.error = network({32, 32, 1}, "error map");
+
+  const double steps = std::clamp(80 * std::sqrt(examples.training), 1000.0, 16'000.0);
+  regress("parameter map", map.shape, inputs, examples.training, examples.seen, steps, fitting,
+          [&](Var<float> output, std::span<const Index> chosen) {
+            const std::span<Index> rows = output.tape->scratch<Index>(std::ssize(chosen));
+            std::ranges::transform(chosen, rows.begin(), [&](Index i) { return examples.rows[i]; });
+            return map.chart.loss(output, corpus.features.values, rows, options.outline);
+          });
+  regress("pose map", map.pose, inputs, examples.training, examples.seen, steps, fitting, squared_error_to(poses));
+  calibrate(map, corpus, examples, inputs, codes, fitting);
+  return map;
+}
+
+}  // namespace shrom
