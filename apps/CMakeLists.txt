@@ -1,1 +1,20 @@
-# The commands, the jet solver and the examples.
+# Adds a program, or with STATIC a part that several share, from all sources in a folder.
+function(shrom_add_app target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if("STATIC" IN_LIST ARGN)
+    add_library(${target} STATIC ${sources})
+  else()
+    add_executable(${target} ${sources})
+  endif()
+  shrom_configure(${target})
+  shrom_compile_together(${target})
+  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${target} PUBLIC shrom::shrom)
+endfunction()
+
+shrom_add_app(shrom_jet jet STATIC)
+shrom_add_app(shrom_cli cli STATIC)
+
+shrom_add_app(shrom_command commands)
+target_link_libraries(shrom_command PRIVATE shrom_cli shrom_jet)
+set_target_properties(shrom_command PROPERTIES OUTPUT_NAME shrom)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace shrom::cli {
+
+// Each is defined in the file of its name.
+extern const Command simulate_command;
+extern const Command import_command;
+extern const Command fit_command;
+extern const Command encode_command;
+extern const Command decode_command;
+extern const Command info_command;
+
+}  // namespace shrom::cli

@@ -1,0 +1,58 @@
+#include <shrom/io/shapes_file.hpp>
+#include <shrom/io/svg.hpp>
+#include <shrom/model.hpp>
+
+#include "commands.hpp"
+#include "summaries.hpp"
+
+namespace shrom::cli {
+namespace {
+
+void run_decode(Call& call) {
+  std::vector<Index> grid;
+  Option grid_option = option("grid", grid, {1, 1000}, "decode a lattice over the latent in place of codes");
+  grid_option.form = "COLUMNSxROWS";
+  grid_option.set = [set = grid_option.set, &grid](std::string_view word) {
+    std::string list(word);
+    std::ranges::replace_if(
+        list, [](char c) { return c == 'x' || c == 'X'; }, ',');
+    set(list);
+    require(grid.size() == 2, "give it as 18x12, not ", word);
+  };
+  const auto paths =
+      call.parse({{"Options", {call.output_option("the outlines: .npz, .csv, .txt or .svg"), grid_option}}}, 1, 2);
+  require_usage((paths.size() == 2) == grid.empty(), "give either a file of codes or --grid");
+  io::check_shapes_output(call.output());
+  const Model model = Model::load(paths[0]);
+  const Codes codes = grid.empty() ? read_codes(paths[1], model) : model.grid(grid[0], grid[1]);
+  Shapes shapes = model.decode(codes, call.execution());
+
+  const RowF margin = (model.latent_high - model.latent_low) / 2;
+  Index outside = 0;
+  for (const auto z : codes.z.rowwise()) {
+    outside +=
+        (z.array() < (model.latent_low - margin).array() || z.array() > (model.latent_high + margin).array()).any() ? 1
+                                                                                                                    : 0;
+  }
+  call.json.set("outside", outside);
+  if (outside > 0) call.notice(text(outside, " codes lie far outside the corpus's; their outlines are guesses"));
+  if (grid.empty()) return deliver(call, shapes);
+
+  shapes.parameters = codes.z.cast<double>();
+  for (Index j = 1; j <= model.dimension(); ++j) shapes.parameter_names.push_back(text("z", j));
+  if (io::extension_of(call.output()) != ".svg") return deliver(call, shapes);
+  for (const auto z : codes.z.rowwise()) shapes.id.push_back(brief(z[0]) + (z.size() > 1 ? ", " + brief(z[1]) : ""));
+  io::write_sheet(call.output(), shapes, grid[0]);
+  call.json.set("shapes", shapes.size()).set("output", call.output().string());
+  call.say(text("Wrote a lattice of ", shapes.size(), " shapes to ", call.output().string(), "."));
+}
+
+}  // namespace
+
+const Command decode_command{
+    "decode", "MODEL (codes.csv | --grid 18x12) -o OUT", "turn points of the latent into outlines",
+    "With the pose columns that `encode` writes, outlines come back where and as large as they were. With z1..zd\n"
+    "alone, they have the corpus's typical size and lie at the origin.",
+    run_decode};
+
+}  // namespace shrom::cli

@@ -1,0 +1,84 @@
+#include <shrom/core/statistics.hpp>
+#include <shrom/io/npy.hpp>
+#include <shrom/model.hpp>
+
+#include "cli/inputs.hpp"
+#include "commands.hpp"
+
+namespace shrom::cli {
+namespace {
+
+/// Takes the contours from each shape in which none encloses an area, so that it counts as an empty frame.
+void empty_degenerate_shapes(Shapes& shapes) {
+  Shapes outlines;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    bool sound = false;
+    for (Index b = 0; b < shapes[i].bodies(); ++b) sound = sound || geometry::encloses_area(shapes[i].body(b));
+    outlines.add(sound ? shapes[i] : Shape());
+  }
+  shapes.points = std::move(outlines.points);
+  shapes.contour_offsets = std::move(outlines.contour_offsets);
+  shapes.shape_offsets = std::move(outlines.shape_offsets);
+}
+
+/// One row a shape; NaN for an empty frame.
+MatrixF features_of(const Model& model, const Shapes& shapes, std::span<const Index> filled,
+                    const Execution& execution) {
+  MatrixF features = model.representation.to_features(shapes, filled, execution).values;
+  if (features.rows() == shapes.size()) return features;
+  MatrixF all = MatrixF::Constant(shapes.size(), features.cols(), std::numeric_limits<float>::quiet_NaN());
+  for (Index k = 0; k < features.rows(); ++k) all.row(filled[k]) = features.row(k);
+  return all;
+}
+
+void run_encode(Call& call) {
+  Inputs inputs;
+  std::string features_file;
+  bool keep_going = false;
+  const auto paths =
+      call.parse({{"Options",
+                   {call.output_option("the codes, as CSV"),
+                    option("features", features_file, "F.npy", "also write each shape's features, one a row"),
+                    option("keep-going", keep_going, "give a shape without area an empty row, not an error")}},
+                  inputs.options()},
+                 2);
+  io::check_writable(call.output());
+  if (!features_file.empty()) io::check_writable(features_file);
+  const Model model = Model::load(paths[0]);
+  Shapes shapes = inputs.read(call, std::span(paths).subspan(1));
+  if (keep_going) empty_degenerate_shapes(shapes);
+  const Codes codes = model.encode(shapes, call.execution());
+
+  std::vector<Index> filled;
+  std::vector<double> distances;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    if (shapes[i].bodies() > 0) {
+      filled.push_back(i);
+      distances.push_back(codes.distances[i]);
+    } else if (i - std::ssize(filled) < 10) {
+      call.notice(shapes.place(i) + " has no body, so its row is empty");
+    }
+  }
+  require(!filled.empty(), shapes.source, ": no shape has a body");
+  if (!features_file.empty())
+    io::write_npy(features_file, MatrixViewF(features_of(model, shapes, filled, call.execution())));
+  write_codes(call.output(), codes);
+
+  const Index empty = shapes.size() - std::ssize(filled);
+  const double distance = core::median(distances);
+  call.json.set("shapes", shapes.size()).set("empty", empty).set("dim", model.dimension());
+  call.json.set("distance_median", distance).set("output", call.output().string());
+  call.say(text("Wrote ", shapes.size(), " codes to ", call.output().string(),
+                empty > 0 ? text(", ", empty, " of them empty") : "",
+                ". Median distance from the corpus: ", brief(distance), " rad."));
+}
+
+}  // namespace
+
+const Command encode_command{
+    "encode", "MODEL INPUT... -o codes.csv [--features F.npy]", "give each shape its place in the latent",
+    "Writes one row for each shape, in order: shape, z1..zd, the pose (x, y, size, angle), and the distance in\n"
+    "radians to the nearest of the corpus shapes that the model keeps. Nothing is screened out.",
+    run_encode};
+
+}  // namespace shrom::cli

@@ -1,0 +1,75 @@
+#include <shrom/fit.hpp>
+#include <shrom/io/file.hpp>
+
+#include "cli/inputs.hpp"
+#include "commands.hpp"
+#include "summaries.hpp"
+
+namespace shrom::cli {
+namespace {
+
+void run_fit(Call& call) {
+  const auto began = std::chrono::steady_clock::now();
+  FitOptions options;
+  Inputs inputs;
+  std::string rejected;
+  std::string from;
+  const auto paths = call.parse({{"Files",
+                                  {call.output_option("the model, by custom NAME.shrom"), rejected_option(rejected),
+                                   option("from", from, "MODEL", "train this model further on INPUT")}},
+                                 {"The fit", options_of(options)},
+                                 inputs.options()},
+                                1);
+  try {
+    validate(options);
+  } catch (const InputError& error) {
+    throw UsageError(error.what());
+  }
+  io::check_writable(call.output());
+  std::optional<Model> start;
+  if (!from.empty()) {
+    start = Model::load(from);
+    // Options that are not given now stay as they were, but for the length of training.
+    FitOptions inherited = start->options;
+    inherited.steps = 0;
+    for (const Option& entry : options_of(options)) {
+      if (call.given(entry.name)) set_option(options_of(inherited), entry.name, entry.get());
+    }
+    options = inherited;
+  }
+  const Shapes shapes = inputs.read(call, paths);
+  const Screening screening = screen(shapes, options.screening, options.representation, call.execution());
+  report_screening(call, shapes, screening, rejected);
+
+  FitControl control{.execution = call.execution(), .start = start ? &*start : nullptr, .screening = &screening};
+  if (!std::filesystem::is_other(call.output())) control.checkpoint = call.output() += ".checkpoint";
+  if (std::filesystem::exists(control.checkpoint)) {
+    call.notice(text("Resuming from ", control.checkpoint.string(), ", if it is of these shapes and options."));
+  }
+  Model model;
+  try {
+    model = fit(shapes, options, control);
+  } catch (const Cancelled&) {
+    throw Cancelled(std::filesystem::exists(control.checkpoint) ? "stopped; the same command goes on from here"
+                                                                : "stopped");
+  }
+  model.save(call.output());
+  std::filesystem::remove(control.checkpoint);
+
+  report_model(call, model);
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  call.json.set("output", call.output().string()).set("seconds", seconds);
+  call.say(text("Wrote ", call.output().string(), " after ", brief(seconds), " s."));
+}
+
+}  // namespace
+
+const Command fit_command{
+    "fit", "INPUT... -o model.shrom [--recipe R] [--dim D] [--seed S]", "learn a latent space from a corpus of shapes",
+    "Screens the shapes, holds a tenth out, learns a model from the rest, and scores it beside POD and PCA.\n"
+    "With sequences and times it also learns in-between frames, and with parameters it learns to predict.\n"
+    "After Ctrl-C or a kill, the same command goes on from OUTPUT.checkpoint to the same model.\n"
+    "Values in brackets are those of the recipe: try `shrom fit --recipe paper --help`.",
+    run_fit};
+
+}  // namespace shrom::cli

@@ -1,0 +1,38 @@
+#include "cli/inputs.hpp"
+#include "commands.hpp"
+#include "summaries.hpp"
+
+namespace shrom::cli {
+namespace {
+
+void run_import(Call& call) {
+  Inputs inputs;
+  ScreeningOptions options;
+  std::string rejected;
+  const auto paths =
+      call.parse({{"Files", {call.output_option("the shapes: .npz, .csv, .txt or .svg"), rejected_option(rejected)}},
+                  inputs.options(),
+                  {"Screening", options_of(options)}},
+                 1);
+  io::check_shapes_output(call.output());
+  Shapes shapes = inputs.read(call, paths);
+  const Screening screening = screen(shapes, options, {}, call.execution());
+  report_screening(call, shapes, screening, rejected);
+  const std::vector<Index> kept = screening.kept();
+  require(!kept.empty(), shapes.source, ": screening rejected every shape");
+  if (std::ssize(kept) < shapes.size()) {
+    // Shapes that were known by their position keep it as their name.
+    for (auto i = std::ssize(shapes.id); i < shapes.size(); ++i) shapes.id.push_back(std::to_string(i));
+    shapes = shapes.select(kept);
+  }
+  report_shapes(call, shapes);
+  deliver(call, shapes);
+}
+
+}  // namespace
+
+const Command import_command{"import", "INPUT... -o shapes.npz", "read shapes from any format, and screen them",
+                             "INPUT is any readable file, or a folder of them. Prints the screening tally.",
+                             run_import};
+
+}  // namespace shrom::cli

@@ -1,0 +1,48 @@
+#include <shrom/core/kernels.hpp>
+#include <shrom/io/archive.hpp>
+
+#include "cli/inputs.hpp"
+#include "commands.hpp"
+#include "summaries.hpp"
+
+namespace shrom::cli {
+namespace {
+
+void run_info(Call& call) {
+  Inputs inputs;
+  const auto paths = call.parse({inputs.options()}, 1, 1);
+  const std::string extension = io::extension_of(paths[0]);
+  const bool is_model = extension == ".shrom" || (extension == ".npz" && io::Archive(paths[0]).has("encoder/layers"));
+  call.json.set("kind", is_model ? "model" : "shapes");
+  if (!is_model) return report_shapes(call, inputs.read(call, paths));
+
+  Model model = Model::load(paths[0]);
+  call.json.set("format_version", model_format).set("kernels", core::kernels().name);
+  report_model(call, model);
+  FitOptions plain = recipe(model.options.recipe);
+  const std::vector<Option> usual = options_of(plain);
+  const std::vector<Option> used = options_of(model.options);
+  Json options;
+  std::string changed;
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    options.set(used[i].name, used[i].get());
+    if (used[i].get() != usual[i].get()) changed += text(" --", used[i].name, "=", used[i].get());
+  }
+  call.json.set("options", options);
+  if (!changed.empty()) call.say("Options beyond the recipe:" + changed);
+  if (!model.parameter_map) return;
+  const ParameterMap& map = *model.parameter_map;
+  std::vector<std::vector<std::string>> table{{"sampled range", "from", "to"}};
+  for (std::size_t p = 0; p < map.names.size(); ++p)
+    table.push_back({map.names[p], brief(map.low[p]), brief(map.high[p])});
+  call.json.set("parameters_low", map.low).set("parameters_high", map.high);
+  call.say(tabulate(table));
+}
+
+}  // namespace
+
+const Command info_command{"info", "FILE", "describe a model, or a file of shapes",
+                           "For a model: its recipe, options and held-out scores. For shapes: counts and attributes.",
+                           run_info};
+
+}  // namespace shrom::cli

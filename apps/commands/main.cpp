@@ -1,0 +1,15 @@
+#include "commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace shrom::cli;
+  const std::vector<Command> commands{
+      simulate_command,  //
+      import_command,    //
+      fit_command,       //
+      encode_command,    //
+      decode_command,    //
+      info_command,      //
+  };
+  return run_program("shrom", "SHROM turns closed outlines into a small latent space in which position means shape.",
+                     commands, argc, argv);
+}

@@ -1,0 +1,126 @@
+#include "summaries.hpp"
+
+#include <shrom/io/shapes_file.hpp>
+#include <shrom/io/table.hpp>
+
+#include <set>
+
+namespace shrom::cli {
+namespace {
+
+std::string listed(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
+  return list;
+}
+
+}  // namespace
+
+Option rejected_option(std::string& path) {
+  return option("rejected", path, "FILE", "list each rejected shape with its reason, as CSV");
+}
+
+void report_screening(Call& call, const Shapes& shapes, const Screening& screening, const std::string& rejected_file) {
+  std::optional<io::CsvWriter> csv;
+  if (!rejected_file.empty()) {
+    csv.emplace(rejected_file).cell("shape");
+    csv->cell("reason");
+    csv->end_row();
+  }
+  constexpr Index most_named = 3;
+  Index rejected = 0;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    if (screening.verdicts[i] == Verdict::kept) continue;
+    const char* reason = verdict_names[static_cast<int>(screening.verdicts[i])];
+    if (++rejected <= most_named) {
+      const bool has_area = screening.verdicts[i] != Verdict::all_components_defective;
+      call.notice(text(shapes.place(i), " is rejected: ", reason,
+                       has_area ? "" : text(" (its ", shapes[i].all_points().size(), " points make no sound body)")));
+    }
+    if (!csv) continue;
+    csv->cell(shapes.name(i));
+    csv->cell(reason);
+    csv->end_row();
+  }
+  if (csv) {
+    csv->commit();
+  } else if (rejected > most_named) {
+    call.notice(text("and ", rejected - most_named, " more; --rejected FILE lists them all"));
+  }
+
+  Json tally;
+  std::vector<std::string> counts;
+  for (std::size_t v = 1; v < verdict_names.size(); ++v) {
+    const Index count = screening.count(static_cast<Verdict>(v));
+    tally.set(verdict_names[v], count);
+    if (count > 0) counts.push_back(text(verdict_names[v], " ", count));
+  }
+  call.json.set("read", shapes.size()).set("kept", shapes.size() - rejected).set("rejected", tally);
+  call.say(text("Screening kept ", shapes.size() - rejected, " of ", shapes.size(), " shapes",
+                counts.empty() ? "." : "; rejected: " + listed(counts) + "."));
+}
+
+void report_model(Call& call, const Model& model) {
+  const std::map<std::string, double>& figures = model.summary.figures;
+  const auto figure = [&](const std::string& name) { return figures.contains(name) ? figures.at(name) : std::nan(""); };
+  call.json.set("recipe", model.options.recipe)
+      .set("dim", model.dimension())
+      .set("features", model.representation.width());
+  for (const auto& [name, value] : figures) call.json.set(name, value);
+  call.json.set("remarks", model.summary.remarks).set("bridge", model.bridge.has_value());
+
+  call.say(text("Recipe ", model.options.recipe, ": ", model.representation.width(),
+                " features to a latent of dimension ", model.dimension(), ", learned from ",
+                std::llround(figure("trained_on")), " shapes",
+                figures.contains("steps") ? text(" in ", std::llround(figure("steps")), " steps.") : "."));
+  for (const std::string& remark : model.summary.remarks) call.say("Note: " + remark + ".");
+  if (figure("held_out") > 0) {
+    std::vector<std::vector<std::string>> table{
+        {text(std::llround(figure("held_out")), " held-out shapes"), "median IoU", "mean IoU", "MSE", "geodesic"}};
+    for (const auto& [name, prefix] : {std::pair("this model", ""), {"POD", "pod_"}, {"PCA on x, y", "pca_xy_"}}) {
+      table.push_back({name});
+      for (const char* key : {"iou_median", "iou_mean", "reconstruction_mse", "geodesic_mean"})
+        table.back().push_back(brief(figure(text(prefix, key))));
+    }
+    call.say(tabulate(table));
+  }
+  if (model.bridge) call.say("It has learned in-between frames from the corpus's sequences.");
+  if (!model.parameter_map) return;
+  std::vector<std::string> fits;
+  for (Index j = 1; j <= model.dimension(); ++j)
+    fits.push_back(text("z", j, " ", brief(figure(text("predict_r2_z", j)))));
+  call.json.set("parameters", model.parameter_map->names);
+  call.say(text("It predicts from ", listed(model.parameter_map->names), ": held-out median IoU ",
+                brief(figure("predict_iou_median")), "; R^2 ", listed(fits), "."));
+}
+
+void report_shapes(Call& call, const Shapes& shapes) {
+  Index several = 0;
+  for (Index i = 0; i < shapes.size(); ++i) several += shapes[i].bodies() > 1 ? 1 : 0;
+  const auto contours = shapes.contour_offsets.size() - 1;
+  call.json.set("shapes", shapes.size()).set("contours", contours).set("points", shapes.points.size());
+  call.json.set("shapes_with_several_contours", several).set("parameters", shapes.parameter_names);
+  call.say(text(shapes.size(), " shapes, ", several, " of them with several contours; ", contours, " contours, ",
+                shapes.points.size(), " points."));
+
+  std::vector<std::string> known;
+  for (const auto& [name, column] : {std::pair("labels", &shapes.label), {"sequences", &shapes.sequence}}) {
+    const std::size_t distinct = std::set<std::string_view>(column->begin(), column->end()).size();
+    call.json.set(name, distinct);
+    if (distinct > 0) known.push_back(text(distinct, " ", name));
+  }
+  if (!shapes.time.empty())
+    known.push_back(text("times from ", std::ranges::min(shapes.time), " to ", std::ranges::max(shapes.time)));
+  if (!shapes.parameter_names.empty()) known.push_back("parameters " + listed(shapes.parameter_names));
+  call.json.set("times", !shapes.time.empty());
+  if (!known.empty()) call.say("With " + listed(known) + ".");
+}
+
+void deliver(Call& call, const Shapes& shapes) {
+  io::write_shapes(call.output(), shapes);
+  call.json.set("shapes", shapes.size()).set("output", call.output().string());
+  call.say(
+      text("Wrote ", shapes.size(), shapes.size() == 1 ? " shape to " : " shapes to ", call.output().string(), "."));
+}
+
+}  // namespace shrom::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// What several commands print.
+
+#include <shrom/model.hpp>
+
+#include "cli/command.hpp"
+
+namespace shrom::cli {
+
+/// The option --rejected FILE.
+[[nodiscard]] Option rejected_option(std::string& path);
+
+/// Prints the tally, names the first few rejected shapes, and lists them all in `rejected_file` if that is given.
+void report_screening(Call& call, const Shapes& shapes, const Screening& screening, const std::string& rejected_file);
+
+/// Prints what a model is, and its held-out scores beside the baselines'.
+void report_model(Call& call, const Model& model);
+
+/// Prints how many shapes and bodies there are, and what is known about them.
+void report_shapes(Call& call, const Shapes& shapes);
+
+/// Writes the shapes to the command's output, and says so.
+void deliver(Call& call, const Shapes& shapes);
+
+}  // namespace shrom::cli
