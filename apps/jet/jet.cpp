@@ -9,20 +9,20 @@ namespace shrom::jet {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-constexpr double longest_arc = 0.24;     // Of a cell, along the surface.
+constexpr double longest_arc = 0.2;      // Of a cell, along the surface.
 constexpr double shortest_cell = 0.003;  // Along the axis.
 constexpr double pinch_radius = 0.03;
 constexpr double least_body = 0.004;  // A thread's end with less volume is drawn back rather than cut off.
 
 /// Halves a cell, sharing its volume by the slope of the cross-section. Keeps volume and momentum.
-void split_cell(Chain& chain, int j, bool held) {
+void split_cell(Chain& chain, int j) {
   const auto section = [&](int i) { return chain.volume[i] / (chain.x[i + 1] - chain.x[i]); };
   const auto middle = [&](int i) { return (chain.x[i] + chain.x[i + 1]) / 2; };
   const double length = chain.x[j + 1] - chain.x[j];
   const bool first = j == 0;
   const bool last = j + 1 == chain.cells();
   // A free tip has no cross-section.
-  const double before = first ? (held ? section(j) : 0.0) : section(j - 1);
+  const double before = first ? 0.0 : section(j - 1);
   const double after = last ? 0.0 : section(j + 1);
   const double slope =
       (after - before) / ((last ? chain.x[j + 1] : middle(j + 1)) - (first ? chain.x[j] : middle(j - 1)));
@@ -69,12 +69,23 @@ double Jet::momentum() const {
   return total;
 }
 
-void Jet::step(const Inflow* inflow) {
-  for (std::size_t b = 0; b < chains_.size(); ++b) advance(chains_[b], b == 0 ? inflow : nullptr);
+void Jet::feed(double radius, double speed, int steps) {
+  Chain& chain = chains_.front();
+  const double length = speed * steps * time_step;
+  chain.x.insert(chain.x.begin(), chain.x.front() - length);
+  chain.u.insert(chain.u.begin(), speed);
+  chain.volume.insert(chain.volume.begin(), pi * radius * radius * length);
+  feeding_ = true;
+  for (int i = 0; i < steps; ++i) step();
+  feeding_ = false;
+}
+
+void Jet::step() {
+  for (std::size_t b = 0; b < chains_.size(); ++b) advance(chains_[b], b == 0 && feeding_);
   coalesce();
   if (++steps_ % 2 != 0) return;  // Cells change little in one step.
   for (std::size_t b = chains_.size(); b-- > 0;) {
-    remesh(chains_[b], b == 0 && inflow != nullptr);
+    remesh(chains_[b], b == 0 && feeding_);
     pinch_off(b);
   }
 }
@@ -89,9 +100,8 @@ void Jet::measure(const Chain& chain) {
   }
 }
 
-void Jet::advance(Chain& chain, const Inflow* inflow) {
+void Jet::advance(Chain& chain, bool held) {
   const int n = chain.cells();
-  if (inflow != nullptr) chain.volume[0] += time_step * pi * inflow->radius * inflow->radius * inflow->speed;
   measure(chain);
   const std::vector<double>& l = length_;
   const std::vector<double>& r = radius_;
@@ -118,7 +128,7 @@ void Jet::advance(Chain& chain, const Inflow* inflow) {
   }
   const auto add_cap = [&](int j) { tension_[j] += pi * (l[j] / 2 - 2 * r[j] * thinning[j]); };
   add_cap(n - 1);
-  if (inflow == nullptr) {
+  if (!held) {
     add_cap(0);
   } else {
     tension_[0] += pi * r[0] / 2;  // The half cell at the nozzle is a cylinder.
@@ -135,8 +145,7 @@ void Jet::advance(Chain& chain, const Inflow* inflow) {
   std::vector<double>& ratio = scratch_;
   std::vector<double>& u = chain.u;
   for (int i = 0; i <= n; ++i) {
-    if (i == 0 && inflow != nullptr) {
-      u[0] = inflow->speed;
+    if (i == 0 && held) {
       ratio[0] = 0.0;
       continue;
     }
@@ -152,7 +161,7 @@ void Jet::advance(Chain& chain, const Inflow* inflow) {
     if (i < n) ratio[i] = damping_[i] * inverse;
   }
   for (int i = n - 1; i >= 0; --i) u[i] += ratio[i] * u[i + 1];
-  for (int i = inflow != nullptr ? 1 : 0; i <= n; ++i) {
+  for (int i = 0; i <= n; ++i) {
     chain.x[i] += time_step * u[i];
     if (i > 0) chain.x[i] = std::max(chain.x[i], chain.x[i - 1] + l[i - 1] / 4);
   }
@@ -165,17 +174,18 @@ void Jet::remesh(Chain& chain, bool held) {
   std::vector<double>& arc = scratch_;
   arc.resize(n);
   for (int j = 0; j < n; ++j) {
-    const double before = j > 0 ? radius_[j - 1] : held ? radius_[0] : -radius_[0];
+    const double before = j > 0 ? radius_[j - 1] : -radius_[0];
     const double after = j + 1 < n ? radius_[j + 1] : -radius_[j];
     const double rise = (std::abs(after - radius_[j]) + std::abs(radius_[j] - before)) / 2;
     arc[j] = std::sqrt(length_[j] * length_[j] + rise * rise);
   }
   const double longest = std::min(longest_arc, std::accumulate(arc.begin(), arc.end(), 0.0) / 8);
   for (int j = n - 1; j >= 0; --j) {
+    if (held && j < 8) break;  // Cells beside the nozzle keep the even pace at which they came.
     if (arc[j] > longest && length_[j] > 4 * shortest_cell) {
-      split_cell(chain, j, held);
+      split_cell(chain, j);
     } else if (j > 0 && chain.cells() > 4 &&
-               (arc[j] + arc[j - 1] < 0.85 * longest || std::min(length_[j], length_[j - 1]) < shortest_cell)) {
+               (arc[j] + arc[j - 1] < 0.7 * longest || std::min(length_[j], length_[j - 1]) < shortest_cell)) {
       merge_cells(chain, --j);
     }
   }

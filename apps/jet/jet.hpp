@@ -17,20 +17,16 @@ struct Chain {
   [[nodiscard]] double radius(int cell) const;
 };
 
-/// What the nozzle, at x = 0, delivers.
-struct Inflow {
-  double speed;
-  double radius;
-};
-
 class Jet {
  public:
   static constexpr double time_step = 0.005;
 
   Jet(double ohnesorge, std::vector<Chain> bodies) : ohnesorge_(ohnesorge), chains_(std::move(bodies)) {}
 
-  /// Advances by time_step. With an inflow, the first body is held at the nozzle and fed.
-  void step(const Inflow* inflow = nullptr);
+  /// Advances by time_step.
+  void step();
+  /// Adds a cylinder of liquid behind the first body, and pushes it out at `speed` for so many steps.
+  void feed(double radius, double speed, int steps);
 
   /// From the nozzle outwards.
   [[nodiscard]] const std::vector<Chain>& bodies() const { return chains_; }
@@ -39,7 +35,7 @@ class Jet {
 
  private:
   void measure(const Chain& chain);
-  void advance(Chain& chain, const Inflow* inflow);
+  void advance(Chain& chain, bool held);
   void remesh(Chain& chain, bool held);
   void pinch_off(std::size_t body);
   void coalesce();
@@ -47,6 +43,7 @@ class Jet {
   double ohnesorge_;
   std::vector<Chain> chains_;
   int steps_ = 0;
+  bool feeding_ = false;
   // For each cell of the body in hand:
   std::vector<double> length_, radius_, tension_, damping_, scratch_;
 };

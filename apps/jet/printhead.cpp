@@ -10,9 +10,10 @@ namespace {
 // The ink channel is a damped resonator. Times are in microseconds.
 constexpr double channel_period = 56.0;
 constexpr double channel_decay = 45.0;
-constexpr double speed_per_volt = 0.0615;
-constexpr double ejection = 39.0;  // From the end of the first pulse, which draws ink in and then lets it go.
-constexpr double least_speed = 0.6;
+constexpr double speed_per_volt = 0.06;
+constexpr double ejection = 30.0;  // From the end of the first pulse, which draws ink in and then lets it go.
+constexpr double least_speed = 0.5;
+constexpr double last_radius = 0.7;
 
 /// The ringing that the six edges of the pulses have set off, `t` after the first pulse ends, in volts.
 double pressure(const Waveform& waveform, double t) {
@@ -43,15 +44,14 @@ Jet eject(const Waveform& waveform, double ohnesorge) {
   Jet jet(ohnesorge, {meniscus});
 
   // No threshold decides when the jet leaves, or the outcome would be a jagged function of the waveform. As the
-  // pressure falls, the speed levels off smoothly and the jet narrows to a point, always at the same moment.
-  const auto steps = static_cast<int>(ejection / capillary_microseconds / Jet::time_step);
-  for (int step = 0; step < steps; ++step) {
-    const double done = (step + 0.5) / steps;
+  // pressure falls, the speed levels off smoothly and the jet narrows, and it lets go always at the same moment.
+  constexpr int steps_a_cell = 8;
+  const auto cells_fed = static_cast<int>(ejection / capillary_microseconds / Jet::time_step / steps_a_cell);
+  for (int cell = 0; cell < cells_fed; ++cell) {
+    const double done = (cell + 0.5) / cells_fed;
     const double drive = speed_per_volt * pressure(waveform, done * ejection);
-    const double closing = std::clamp((done - 0.1) / 0.9, 0.0, 1.0);
-    const Inflow inflow{least_speed + (drive + std::hypot(drive, 1.0)) / 2,
-                        0.5 + 0.5 * std::cos(std::numbers::pi * closing * 0.85)};
-    jet.step(&inflow);
+    jet.feed(1 - (1 - last_radius) * done * done * (3 - 2 * done), least_speed + (drive + std::hypot(drive, 1.0)) / 2,
+             steps_a_cell);
   }
   return jet;
 }
