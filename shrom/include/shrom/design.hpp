@@ -1,0 +1,35 @@
+#pragma once
+
+#include <shrom/prediction.hpp>
+
+namespace shrom {
+
+/// Limits on one parameter. Equal ones fix it.
+struct Bound {
+  std::string name;
+  double low;
+  double high;
+};
+
+struct DesignOptions {
+  std::vector<Bound> bounds;  ///< The other parameters range over what the corpus sampled.
+  Index count = 5;            ///< The most settings to return.
+  Index starts = 96;
+  Index steps = 120;
+  bool any_size = false;  ///< Match the shape alone, for a target in other units.
+  Index seed = 0;
+};
+
+/// Settings, best first. No two are alike: they differ by a tenth of its range in some parameter.
+struct Design {
+  Matrix parameters;        ///< One setting a row; the columns are the parameter map's names.
+  std::vector<double> iou;  ///< Of the predicted shape with the target, centroids aligned.
+  Prediction prediction;
+};
+
+/// Searches for settings whose predicted shape is the target, by gradient descent from many starts.
+/// `pixel` is that of the target's image, if known. Throws InputError for a bound that names no parameter.
+[[nodiscard]] Design design(const Model& model, ShapeView target, const DesignOptions& options = {},
+                            const Execution& execution = {}, double pixel = 0.0);
+
+}  // namespace shrom

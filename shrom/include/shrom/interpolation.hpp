@@ -1,0 +1,44 @@
+#pragma once
+
+#include <shrom/model.hpp>
+
+namespace shrom {
+
+/// docs/interpolation.md describes each.
+enum class Scheme {
+  corpus,        ///< Through the observed frames, and between them as the corpus's shapes go.
+  great_circle,  ///< Between the observed frames' own features.
+  spline,        ///< The paper's five, which decode the latent and so miss the observed frames.
+  piecewise,
+  monotone,
+  geodesic,
+  reference
+};
+inline constexpr const char* scheme_names = "corpus|great-circle|spline|piecewise|monotone|geodesic|reference";
+
+enum class Conserve { none, area, volume };
+
+struct InterpolationOptions {
+  Scheme scheme = Scheme::corpus;
+  Conserve conserve = Conserve::none;  ///< Holds it, in each sequence, at the mean of the observed frames.
+  bool extrapolate = false;            ///< Allows times outside the observed span.
+};
+
+[[nodiscard]] std::vector<Option> options_of(InterpolationOptions& options);
+
+/// The frames that are asked for.
+struct Moments {
+  std::vector<double> time;
+  std::vector<std::string> sequence;  ///< For each time. If empty, every sequence gets every time.
+};
+
+/// The observed times, with each interval cut into `factor` equal parts.
+[[nodiscard]] Moments upsample(const Shapes& observed, Index factor);
+
+/// The shapes at the moments, in their order and in the observed frames' coordinates, with time and sequence.
+/// Frames without times are taken to be at 0, 1, 2, ...; frames without bodies are passed over.
+/// Throws InputError if a sequence has fewer than two frames or two at one time, or a moment is out of range.
+[[nodiscard]] Shapes interpolate(const Model& model, const Shapes& observed, const Moments& moments,
+                                 const InterpolationOptions& options = {}, const Execution& execution = {});
+
+}  // namespace shrom
