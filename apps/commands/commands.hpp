@@ -10,6 +10,10 @@ extern const Command import_command;
 extern const Command fit_command;
 extern const Command encode_command;
 extern const Command decode_command;
+extern const Command cluster_command;
+extern const Command distance_command;
+extern const Command eval_command;
+extern const Command study_command;
 extern const Command info_command;
 
 }  // namespace shrom::cli

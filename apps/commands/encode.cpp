@@ -1,4 +1,5 @@
 #include <shrom/core/statistics.hpp>
+#include <shrom/geometry/shape_space.hpp>
 #include <shrom/io/npy.hpp>
 #include <shrom/model.hpp>
 
@@ -22,9 +23,11 @@ void empty_degenerate_shapes(Shapes& shapes) {
 }
 
 /// One row a shape; NaN for an empty frame.
-MatrixF features_of(const Model& model, const Shapes& shapes, std::span<const Index> filled,
+MatrixF features_of(const Model& model, const Shapes& shapes, std::span<const Index> filled, bool spectrum,
                     const Execution& execution) {
   MatrixF features = model.representation.to_features(shapes, filled, execution).values;
+  if (spectrum)
+    features = geometry::srvf_spectrum(features.leftCols(model.representation.curve_width()), execution.threads);
   if (features.rows() == shapes.size()) return features;
   MatrixF all = MatrixF::Constant(shapes.size(), features.cols(), std::numeric_limits<float>::quiet_NaN());
   for (Index k = 0; k < features.rows(); ++k) all.row(filled[k]) = features.row(k);
@@ -34,17 +37,21 @@ MatrixF features_of(const Model& model, const Shapes& shapes, std::span<const In
 void run_encode(Call& call) {
   Inputs inputs;
   std::string features_file;
+  bool spectrum = false;
   bool keep_going = false;
-  const auto paths =
-      call.parse({{"Options",
-                   {call.output_option("the codes, as CSV"),
-                    option("features", features_file, "F.npy", "also write each shape's features, one a row"),
-                    option("keep-going", keep_going, "give a shape without area an empty row, not an error")}},
-                  inputs.options()},
-                 2);
+  const auto paths = call.parse(
+      {{"Options",
+        {call.output_option("the codes, as CSV"),
+         option("features", features_file, "F.npy", "also write each shape's features, one a row"),
+         option("spectrum", spectrum, "make those the magnitudes of the SRVF's Fourier transform, for retrieval"),
+         option("keep-going", keep_going, "give a shape without area an empty row, not an error")}},
+       inputs.options()},
+      2);
   io::check_writable(call.output());
   if (!features_file.empty()) io::check_writable(features_file);
   const Model model = Model::load(paths[0]);
+  require_usage(!spectrum || !features_file.empty(), "--spectrum goes with --features");
+  require(!spectrum || model.representation.options.kind == FeatureKind::srvf, "--spectrum needs a model of SRVFs");
   Shapes shapes = inputs.read(call, std::span(paths).subspan(1));
   if (keep_going) empty_degenerate_shapes(shapes);
   const Codes codes = model.encode(shapes, call.execution());
@@ -61,7 +68,7 @@ void run_encode(Call& call) {
   }
   require(!filled.empty(), shapes.source, ": no shape has a body");
   if (!features_file.empty())
-    io::write_npy(features_file, MatrixViewF(features_of(model, shapes, filled, call.execution())));
+    io::write_npy(features_file, MatrixViewF(features_of(model, shapes, filled, spectrum, call.execution())));
   write_codes(call.output(), codes);
 
   const Index empty = shapes.size() - std::ssize(filled);

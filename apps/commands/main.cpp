@@ -8,6 +8,10 @@ int main(int argc, char** argv) {
       fit_command,       //
       encode_command,    //
       decode_command,    //
+      cluster_command,   //
+      distance_command,  //
+      eval_command,      //
+      study_command,     //
       info_command,      //
   };
   return run_program("shrom", "SHROM turns closed outlines into a small latent space in which position means shape.",

@@ -1,6 +1,8 @@
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/table.hpp>
+#include <shrom/shape_classes.hpp>
 
+#include "cli/inputs.hpp"
 #include "commands.hpp"
 #include "jet/campaign.hpp"
 #include "summaries.hpp"
@@ -46,6 +48,14 @@ void run_simulate(Call& call) {
   double ohnesorge = 0.3;
   std::string waveforms;
   std::string truth_file;
+  bool classes = false;
+  std::string bases;
+  ClassOptions class_options;
+  OptionGroup class_group{"Classes of perturbed shapes, in place of the campaign", options_of(class_options)};
+  class_group.options.insert(class_group.options.begin(),
+                             {option("classes", classes, "make a class from each of five built-in drops"),
+                              option("bases", bases, "INPUT", "make one from each of these shapes")});
+  Inputs inputs;
   Option delay =
       option("delay", plan.delay, {0, longest_flight}, "take one frame a shot, at this moment, as the paper does");
   delay.get = nullptr;
@@ -64,10 +74,22 @@ void run_simulate(Call& call) {
         {option("noise", camera.noise, {0, 100}, "on each coordinate, in pixels"),
          option("round", camera.round, "round coordinates to whole pixels"),
          option("pixel", camera.pixel, {0.01, 20}, "in micrometres"),
-         option("truth", truth_file, "FILE", "also write the same frames without noise or rounding")}}},
+         option("truth", truth_file, "FILE", "also write the same frames without noise or rounding")}},
+       class_group},
       0);
   io::check_shapes_output(call.output());
   if (!truth_file.empty()) io::check_shapes_output(truth_file);
+  if (std::ranges::any_of(class_group.options, [&](const Option& entry) { return call.given(entry.name); })) {
+    for (const char* name : {"frames", "frames-per-shot", "duration", "delay", "films", "frame-rate", "parameters",
+                             "ohnesorge", "noise", "round", "pixel", "truth"}) {
+      require_usage(!call.given(name), "--", name, " belongs to the campaign, and not to classes");
+    }
+    class_options.seed = plan.seed;
+    const Shapes shapes = perturbed_classes(
+        bases.empty() ? emulsion_drops() : inputs.read(call, std::vector<std::filesystem::path>{bases}), class_options);
+    report_shapes(call, shapes);
+    return deliver(call, shapes);
+  }
   require_usage(films == 0 || plan.delay < 0.0, "a film has no single --delay");
   require_usage(films > 0 || rate == 0.0, "--frame-rate goes with --films");
   if (films > 0) {
@@ -91,7 +113,7 @@ void run_simulate(Call& call) {
 }  // namespace
 
 const Command simulate_command{
-    "simulate", "-o shapes.npz [--frames N] [--films N]", "make droplets with a virtual inkjet",
+    "simulate", "-o shapes.npz [--frames N] [--films N] [--classes]", "make droplets with a virtual inkjet",
     "Solves a slender-jet model with surface tension, viscosity, pinch-off and coalescence, driven by the eight\n"
     "waveform parameters V1 V2 V3 w1 w2 w3 d1 d2. Outlines are in micrometres, and times in microseconds after the\n"
     "jet leaves the nozzle.",

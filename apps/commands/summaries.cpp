@@ -2,6 +2,7 @@
 
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/table.hpp>
+#include <shrom/measures.hpp>
 
 #include <set>
 
@@ -62,7 +63,7 @@ void report_screening(Call& call, const Shapes& shapes, const Screening& screeni
 
 void report_model(Call& call, const Model& model) {
   const std::map<std::string, double>& figures = model.summary.figures;
-  const auto figure = [&](const std::string& name) { return figures.contains(name) ? figures.at(name) : std::nan(""); };
+  const auto figure = [&](const std::string& name) { return shrom::figure(figures, name); };
   call.json.set("recipe", model.options.recipe)
       .set("dim", model.dimension())
       .set("features", model.representation.width());

@@ -1,6 +1,7 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/pca.hpp>
 #include <shrom/core/random.hpp>
+#include <shrom/core/statistics.hpp>
 #include <shrom/eval/kmeans.hpp>
 #include <shrom/eval/rings.hpp>
 
@@ -142,6 +143,15 @@ Rings likeliest_rings(const Cloud& cloud, Index fewest, Index most, std::uint64_
 }
 
 }  // namespace
+
+double hollowness(const MatrixViewF& points) {
+  const core::Pca pca = core::fit_pca(points, std::min<Index>(2, points.cols()), 1);
+  const Matrix plane = core::project(pca, points, 1).cast<double>();
+  const Row scales = pca.variances.head(plane.cols()).cwiseSqrt().cwiseMax(1e-30);
+  std::vector<double> radii(plane.rows());
+  for (Index i = 0; i < plane.rows(); ++i) radii[i] = plane.row(i).cwiseQuotient(scales).norm();
+  return core::quantile(radii, 0.1) / core::median(radii);
+}
 
 RingClustering cluster_rings(const MatrixViewF& points, Index k, std::uint64_t seed, int threads) {
   require(points.cols() == 2, "rings lie in a plane, and these points have ", points.cols(), " coordinates");

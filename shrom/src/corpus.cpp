@@ -63,6 +63,13 @@ Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fra
   return split;
 }
 
+std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bodies bodies) {
+  if (bodies == Bodies::any) return rows;
+  geometry::Cleaner clean;
+  std::erase_if(rows, [&](Index i) { return (clean(shapes[i]).bodies() > 1) != (bodies == Bodies::several); });
+  return rows;
+}
+
 Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options,
                const Execution& execution)
     : shapes(all), representation(std::move(chosen)) {

@@ -55,15 +55,7 @@ std::shared_ptr<const ShapeGraph> graph_for(const Corpus& corpus, const std::str
 }
 
 void measure_latent(Model& model, const Corpus& corpus, const MatrixViewF& sample, int threads) {
-  const Matrix codes = encode(model.codec, sample, threads).cast<double>();
-  if (!codes.allFinite()) throw Error("training diverged: the codes are not finite. Try a lower learning rate");
-  model.latent_low.resize(codes.cols());
-  model.latent_high.resize(codes.cols());
-  for (Index j = 0; j < codes.cols(); ++j) {
-    const std::vector<double> column(codes.col(j).begin(), codes.col(j).end());
-    model.latent_low[j] = static_cast<float>(core::quantile(column, 0.005));
-    model.latent_high[j] = static_cast<float>(core::quantile(column, 0.995));
-  }
+  model.bound_latent(sample, threads);
   std::vector<double> sizes;
   for (const Pose& pose : corpus.features.poses) sizes.push_back(pose.size);
   model.typical_size = core::median(sizes);
@@ -106,20 +98,21 @@ FitOptions continued(FitOptions options, const FitOptions& start) {
   return options;
 }
 
-std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening, Index dimension) {
-  std::vector<Index> rows = screening.kept();
+std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening, Index dimension, Bodies bodies) {
+  std::vector<Index> rows = with_bodies(shapes, screening.kept(), bodies);
   const Index needed = std::max<Index>(4, dimension + 1);
   if (std::ssize(rows) >= needed) return rows;
   std::string cause;
   const auto rejected = std::ranges::find_if(screening.verdicts, [](Verdict v) { return v != Verdict::kept; });
   if (rejected != screening.verdicts.end()) {
     const Index i = rejected - screening.verdicts.begin();
-    cause = text(" once screening has rejected ", shapes.size() - std::ssize(rows), ", the first being shape ",
-                 shapes.name(i), " (", verdict_names[static_cast<int>(*rejected)], ", ", shapes[i].all_points().size(),
-                 " points)");
+    cause = text(" once screening has rejected ", shapes.size() - screening.count(Verdict::kept),
+                 ", the first being shape ", shapes.name(i), " (", verdict_names[static_cast<int>(*rejected)], ", ",
+                 shapes[i].all_points().size(), " points)");
   }
   refuse(shapes.source, shapes.source.empty() ? "" : ": ", "too few shapes: a latent of dimension ", dimension,
-         " needs at least ", needed, ", and there are ", rows.size(), cause);
+         " needs at least ", needed, ", and there are ", rows.size(), bodies == Bodies::any ? "" : " of that topology",
+         cause);
 }
 
 }  // namespace
@@ -131,7 +124,7 @@ Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& contr
   validate(options);
   const Screening screening =
       control.screening ? *control.screening : screen(shapes, options.screening, options.representation, execution);
-  const std::vector<Index> rows = usable_rows(shapes, screening, options.dim);
+  const std::vector<Index> rows = usable_rows(shapes, screening, options.dim, options.bodies);
 
   model.representation =
       control.start ? control.start->representation : Representation::fit(shapes, rows, options.representation);

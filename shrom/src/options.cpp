@@ -84,7 +84,7 @@ std::vector<Option> objective_options(FitOptions& o) {
       option("lambda", o.lambda, {0, 1e6}, "the weight of the graph term; more orders the map, less sharpens outlines"),
       option("neighbours", o.neighbours, {2, 1000}, "k of the graph, which counts the shape itself"),
       choice("metric", o.distance.metric, "euclidean|cosine|geodesic|minkowski", "of the graph"),
-      option("minkowski-p", o.distance.p, {1, 16}, "the exponent of that metric"),
+      option("minkowski-p", o.distance.p, {1, 8}, "the exponent of that metric"),
       option("graph-size", o.graph_size, {0}, "the most shapes in the graph; 0: all"),
       option("min-dist", o.min_dist, {0, 100}, "how closely neighbours may pack in the latent"),
       option("spread", o.spread, {1e-3, 100}, "the scale of the latent's affinity"),
@@ -136,6 +136,7 @@ std::vector<Option> options_of(FitOptions& o) {
       option("seed", o.seed, {0}, "the same seed gives the same model"),
       option("holdout", o.holdout, {0, 0.5}, "the share of shapes that is scored and never trained on"),
       option("max-shapes", o.max_shapes, {0}, "the most shapes to train on; 0: all"),
+      choice("bodies", o.bodies, "any|one|several", "learn from one topology class alone"),
   };
   for (const auto& group : {options_of(o.screening), representation_options(o.representation), network_options(o),
                             objective_options(o), training_options(o)}) {

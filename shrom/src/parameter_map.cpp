@@ -21,11 +21,8 @@ struct Examples {
   Matrix parameters;
 
   explicit Examples(const Corpus& corpus) {
-    const Shapes& shapes = corpus.shapes;
-    Matrix all(corpus.source.size(), shapes.parameters.cols() + (shapes.time.empty() ? 0 : 1));
+    const Matrix all = select_rows(parameters_with_time(corpus.shapes), corpus.source);
     for (Index row = 0; row < all.rows(); ++row) {
-      all.row(row).head(shapes.parameters.cols()) = shapes.parameters.row(corpus.source[row]);
-      if (!shapes.time.empty()) all(row, all.cols() - 1) = shapes.time[corpus.source[row]];
       if (!all.row(row).allFinite()) continue;
       rows.push_back(row);
       training += row < corpus.training ? 1 : 0;
@@ -122,6 +119,13 @@ void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples
 }
 
 }  // namespace
+
+Matrix parameters_with_time(const Shapes& shapes) {
+  Matrix all(shapes.size(), shapes.parameters.cols() + (shapes.time.empty() ? 0 : 1));
+  if (shapes.parameters.cols() > 0) all.leftCols(shapes.parameters.cols()) = shapes.parameters;
+  if (!shapes.time.empty()) all.rightCols(1) = as_row(std::span(shapes.time)).transpose();
+  return all;
+}
 
 MatrixF ParameterMap::to_inputs(const MatrixView& parameters) const {
   const Row scale = (high.array() > low.array()).select(4 / (high - low).array(), 0.0);

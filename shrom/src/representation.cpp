@@ -70,6 +70,35 @@ std::vector<Complex> mean_series(std::vector<std::vector<Complex>> all) {
   return mean;
 }
 
+/// The steps from each point of the curve to the next. They lie in the workspace.
+geometry::Outline& steps_of(const Representation& representation, std::span<const float> features,
+                            GeometryWorkspace& workspace) {
+  const RepresentationOptions& options = representation.options;
+  geometry::Outline& steps = workspace.loop.points;
+  if (options.kind == FeatureKind::srvf) {
+    geometry::srvf_steps(features.first(representation.curve_width()), steps);
+  } else {
+    if (options.kind == FeatureKind::fourier) {
+      workspace.series.resize(representation.curve_width() / 2);
+      for (std::size_t k = 0; k < workspace.series.size(); ++k)
+        workspace.series[k] = {features[2 * k], features[2 * k + 1]};
+      geometry::fourier_outline(workspace.series, options.points, steps);
+    } else {
+      steps.resize(options.points);
+      for (Index i = 0; i < options.points; ++i) steps[i] = {features[2 * i], features[2 * i + 1]};
+    }
+    const Point first = steps[0];
+    for (Index i = 0; i < options.points; ++i) steps[i] = (i + 1 < options.points ? steps[i + 1] : first) - steps[i];
+  }
+  return steps;
+}
+
+double decoded_size(const Representation& representation, ShapeView shape) {
+  const double length = perimeter(shape);
+  if (representation.options.size_by == SizeBy::length) return length;
+  return std::sqrt(std::max(area(shape), representation.least_area * length * length));
+}
+
 }  // namespace
 
 Representation Representation::fit(const Shapes& shapes, std::span<const Index> rows,
@@ -170,22 +199,7 @@ Features Representation::to_features(const Shapes& shapes, const Execution& exec
 }
 
 Shape& Representation::to_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const {
-  geometry::Outline& steps = workspace.loop.points;
-  if (options.kind == FeatureKind::srvf) {
-    geometry::srvf_steps(features.first(curve_width()), steps);
-  } else {
-    if (options.kind == FeatureKind::fourier) {
-      workspace.series.resize(curve_width() / 2);
-      for (std::size_t k = 0; k < workspace.series.size(); ++k)
-        workspace.series[k] = {features[2 * k], features[2 * k + 1]};
-      geometry::fourier_outline(workspace.series, options.points, steps);
-    } else {
-      steps.resize(options.points);
-      for (Index i = 0; i < options.points; ++i) steps[i] = {features[2 * i], features[2 * i + 1]};
-    }
-    const Point first = steps[0];
-    for (Index i = 0; i < options.points; ++i) steps[i] = (i + 1 < options.points ? steps[i + 1] : first) - steps[i];
-  }
+  geometry::Outline& steps = steps_of(*this, features, workspace);
   const double unit = gap_unit();
   workspace.loop.gaps.clear();
   for (const float gap : features.subspan(curve_width())) workspace.loop.gaps.push_back(gap / unit);
@@ -193,9 +207,7 @@ Shape& Representation::to_shape(std::span<const float> features, const Pose& pos
   Shape& shape = workspace.shape;
   workspace.split(steps, workspace.loop.gaps, shape);
   for (Index b = 0; options.untangle && b < shape.bodies(); ++b) workspace.untangler.untangle(shape.body(b));
-  const double length = perimeter(shape);
-  const double size =
-      options.size_by == SizeBy::length ? length : std::sqrt(std::max(area(shape), least_area * length * length));
+  const double size = decoded_size(*this, shape);
   geometry::transform(shape.points, centroid(shape), size > 0.0 ? pose.size / size : 0.0, pose.angle, pose.position);
   return shape;
 }
@@ -222,6 +234,22 @@ Shapes Representation::to_shapes(const MatrixViewF& features, std::span<const Po
     made = {};
   }
   return shapes;
+}
+
+MatrixF Representation::as_xy(const MatrixViewF& features) const {
+  MatrixF result(features.rows(), width() - curve_width() + 2 * options.points);
+  result.rightCols(width() - curve_width()) = features.rightCols(width() - curve_width());
+  GeometryWorkspace workspace;
+  const std::array<Index, 2> offsets{0, options.points};
+  for (Index i = 0; i < features.rows(); ++i) {
+    geometry::Outline& points = steps_of(*this, row_span(features, i), workspace);
+    geometry::integrate_closed(points);
+    const ShapeView curve{points.data(), offsets};
+    const double size = decoded_size(*this, curve);
+    geometry::transform(points, centroid(curve), 1 / (size * std::sqrt(options.points)), 0.0, Point::Zero());
+    std::copy_n(points[0].data(), 2 * options.points, result.row(i).data());
+  }
+  return result;
 }
 
 double Representation::geodesic(std::span<const float> a, std::span<const float> b) const {

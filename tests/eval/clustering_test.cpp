@@ -108,6 +108,11 @@ TEST_CASE("on crossing ellipses, ring clustering does as well as knowing the ell
   CHECK_THAT(found, near(adjusted_rand_index(ideal, in_turn(2000, 5)), 0.01));
 }
 
+TEST_CASE("an ellipse is hollow, and a normal cloud is not", "[eval]") {
+  CHECK(hollowness(five_ellipses(false, 0)(Eigen::seq(0, 1999, 5), Eigen::all)) > 0.9);
+  CHECK_THAT(hollowness(random_matrix<float>(20'000, 2)), near(std::sqrt(std::log(0.9) / std::log(0.5)), 0.015));
+}
+
 TEST_CASE("ring clustering refuses points that no ring fits", "[eval]") {
   CHECK_THROWS_WITH(cluster_rings(MatrixF::Ones(50, 2), 2), mentions("one line"));
   CHECK_THROWS_WITH(cluster_rings(three_groups(), 2), mentions("plane"));

@@ -17,6 +17,9 @@ struct Split {
 [[nodiscard]] Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction,
                                  std::uint64_t seed);
 
+/// Those of the listed shapes that are of a topology class. Holes and specks are no bodies.
+[[nodiscard]] std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bodies bodies);
+
 /// The shapes that a fit learns from, as features. The rows come in three runs: those to train on, those that decide
 /// when to stop, and those that are only ever scored.
 struct Corpus {

@@ -8,6 +8,9 @@
 
 namespace shrom {
 
+/// A topology class.
+enum class Bodies { any, one, several };
+
 /// Everything that decides a model's bytes, besides the corpus. As it stands, the default recipe.
 /// options.cpp and `shrom fit --help` say what each member does.
 struct FitOptions {
@@ -16,6 +19,7 @@ struct FitOptions {
   Index seed = 0;
   double holdout = 0.1;
   Index max_shapes = 400'000;
+  Bodies bodies = Bodies::any;
   ScreeningOptions screening;
   RepresentationOptions representation;
 

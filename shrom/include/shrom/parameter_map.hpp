@@ -39,6 +39,9 @@ struct ParameterMap {
   [[nodiscard]] std::vector<double> distances_to_settings(const MatrixViewF& inputs, int threads = 0) const;
 };
 
+/// Each shape's parameters, and last its time if there are times.
+[[nodiscard]] Matrix parameters_with_time(const Shapes& shapes);
+
 /// Learns from the shapes whose parameters are all known. Nothing if the corpus has none that vary, or too few.
 [[nodiscard]] std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec& codec, Fitting& fitting);
 

@@ -86,6 +86,9 @@ struct Representation {
   [[nodiscard]] Shapes to_shapes(const MatrixViewF& features, std::span<const Pose> poses,
                                  const Execution& execution = {}) const;
 
+  /// Rows of features as those of the same curves with FeatureKind::xy.
+  [[nodiscard]] MatrixF as_xy(const MatrixViewF& features) const;
+
   /// The angle between the curves of two rows of features, in radians: Equation 3, for SRVFs.
   [[nodiscard]] double geodesic(std::span<const float> a, std::span<const float> b) const;
 };

@@ -7,6 +7,9 @@
 //     const shrom::Codes codes = model.encode(shapes);
 //     shrom::io::write_shapes("back.svg", model.decode(codes));
 
+#include <shrom/clustering.hpp>
+#include <shrom/comparison.hpp>
+#include <shrom/evaluation.hpp>
 #include <shrom/fit.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/model.hpp>

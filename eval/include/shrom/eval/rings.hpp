@@ -26,4 +26,8 @@ struct RingClustering {
 /// on one line, and number at least 6 a ring.
 [[nodiscard]] RingClustering cluster_rings(const MatrixViewF& points, Index k, std::uint64_t seed = 0, int threads = 0);
 
+/// Whether points form a ring: the first decile of their Mahalanobis radius over its median, in their plane of the most
+/// variance. It is 1 on an ellipse, and 0.39 for a normal cloud.
+[[nodiscard]] double hollowness(const MatrixViewF& points);
+
 }  // namespace shrom::eval

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <shrom/fit.hpp>
+#include <shrom/study_scores.hpp>
+#include <shrom/study_table.hpp>
+
+namespace shrom {
+
+/// study_runner.cpp and `shrom study --help` say what each does.
+struct StudyOptions {
+  Index seeds = 3;
+  double test_share = 0.2;
+  std::string settings;
+  std::string paper_settings;
+  EvalOptions evaluation{.baselines = false};
+};
+
+[[nodiscard]] std::vector<Option> options_of(StudyOptions& options);
+
+/// Trains and scores the rows of some studies. Each run leaves one small file in a folder, named after all that decides
+/// its result. So rows that several studies share are trained once, a killed study goes on where it stopped, and any
+/// number of processes can fill the same folder.
+class StudyRunner {
+ public:
+  /// Borrows `shapes`, which may be empty if every row brings its own. Without `films`, interpolation is scored on the
+  /// held-out sequences. Throws InputError if a setting or measure will not do, before anything is trained.
+  StudyRunner(std::vector<Study> studies, const Shapes& shapes, Shapes films, StudyOptions options,
+              std::filesystem::path folder);
+
+  /// The number of distinct runs.
+  [[nodiscard]] Index size() const { return std::ssize(runs_); }
+  /// The runs that have no result yet. Run r belongs to shard r % shards.
+  [[nodiscard]] std::vector<Index> missing() const;
+
+  /// Does the missing runs of one shard, counted from 0, and returns their number.
+  Index run(Index shard = 0, Index shards = 1, const Execution& execution = {});
+
+  /// Throws InputError if a run is missing.
+  [[nodiscard]] std::vector<StudyTable> collect() const;
+
+ private:
+  struct Run {
+    Arm arm;
+    FitOptions options;
+    std::set<std::string> measures;
+    std::filesystem::path file;
+  };
+
+  [[nodiscard]] FitOptions options_for(const Arm& arm, Index seed) const;
+  [[nodiscard]] Figures train_and_score(const Run& run, const Execution& execution);
+
+  std::vector<Study> studies_;
+  const Shapes& shapes_;
+  StudyOptions options_;
+  std::filesystem::path folder_;
+  std::vector<Run> runs_;
+  std::vector<std::size_t> run_of_;  ///< For each study, row and seed in turn.
+  Shapes training_;
+  TestSet test_;
+  GraphCache graphs_;
+};
+
+}  // namespace shrom

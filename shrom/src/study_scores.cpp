@@ -1,0 +1,106 @@
+#include <shrom/clustering.hpp>
+#include <shrom/core/statistics.hpp>
+#include <shrom/eval/partitions.hpp>
+#include <shrom/eval/rings.hpp>
+#include <shrom/knn/paths.hpp>
+#include <shrom/study_scores.hpp>
+
+namespace shrom {
+namespace {
+
+/// What a measure is computed from.
+struct Scored {
+  const Model& model;
+  const Shapes& shapes;
+  MatrixF features;
+  MatrixF codes;
+  Execution execution;
+};
+
+/// The mean over the latent's coordinates of R^2, for predicting them from the parameters.
+double predict_r2(const Scored& scored) {
+  if (!scored.model.parameter_map) return NAN;
+  const Matrix parameters = parameters_with_time(scored.shapes);
+  std::vector<Index> rows = core::iota(parameters.rows());
+  std::erase_if(rows, [&](Index i) { return !parameters.row(i).allFinite(); });
+  const ParameterMap& map = *scored.model.parameter_map;
+  const Matrix truth = select_rows(scored.codes, rows).cast<double>();
+  const Matrix errors =
+      map(map.to_inputs(select_rows(parameters, rows)), scored.execution.threads).codes.cast<double>() - truth;
+  double unexplained = 0.0;
+  for (Index j = 0; j < truth.cols(); ++j) {
+    unexplained += errors.col(j).squaredNorm() / (truth.col(j).array() - truth.col(j).mean()).square().sum();
+  }
+  return 1 - unexplained / static_cast<double>(truth.cols());
+}
+
+double jaccard_with_euclidean(const Scored& scored) {
+  const auto graph = [&](const knn::Distance& distance) {
+    return knn::fuzzy_graph(
+        knn::nearest_neighbours(scored.features, scored.model.options.neighbours, distance, scored.execution),
+        scored.execution.threads);
+  };
+  return knn::edge_jaccard(graph({}), graph(scored.model.options.distance));
+}
+
+Index class_count(const Shapes& shapes) { return std::ssize(knn::label_counts(eval::number_labels(shapes.label))); }
+
+double dbscan_ari(const Scored& scored) {
+  if (class_count(scored.shapes) < 2) return NAN;
+  return cluster(scored.model, scored.shapes, {.method = ClusterMethod::dbscan}, scored.execution).label_ari;
+}
+
+double dbscan_best_ari(const Scored& scored) {
+  if (class_count(scored.shapes) < 2) return NAN;
+  const Clusters found = cluster(scored.model, scored.shapes, {.method = ClusterMethod::dbscan}, scored.execution);
+  return std::ranges::max(found.sweep, {}, &SweepEntry::label_ari).label_ari;
+}
+
+double rings_ari(const Scored& scored) {
+  const Index k = class_count(scored.shapes);
+  if (k < 2 || k > 64) return NAN;
+  try {
+    return cluster(scored.model, scored.shapes, {.method = ClusterMethod::rings, .k = k}, scored.execution).label_ari;
+  } catch (const InputError&) {  // A latent that has collapsed onto a line holds no ring.
+    return NAN;
+  }
+}
+
+double class_hollowness(const Scored& scored) {
+  const std::vector<Index> labels = eval::number_labels(scored.shapes.label);
+  std::vector<std::vector<Index>> classes(class_count(scored.shapes));
+  for (Index i = 0; i < std::ssize(labels); ++i) classes[labels[i]].push_back(i);
+  std::vector<double> values;
+  for (const std::vector<Index>& rows : classes) {
+    if (rows.size() >= 10) values.push_back(eval::hollowness(select_rows(scored.codes, rows)));
+  }
+  return core::mean(values);
+}
+
+const std::map<std::string, double (*)(const Scored&)> further_measures{
+    {"predict_r2", predict_r2}, {"edge_jaccard", jaccard_with_euclidean},
+    {"dbscan_ari", dbscan_ari}, {"dbscan_best_ari", dbscan_best_ari},
+    {"rings_ari", rings_ari},   {"hollowness", class_hollowness}};
+
+}  // namespace
+
+void check_study_measure(const std::string& name) {
+  const auto entry = std::ranges::find(measures(), name, &Measure::name);
+  const bool of_a_model = entry != measures().end() && entry->group != "Shapes";
+  require(of_a_model || further_measures.contains(name) || name.starts_with("interp_"), "a study has no measure '",
+          name, "'; it takes those that `shrom eval` gives for a model, and those of docs/studies.md");
+}
+
+Figures study_scores(const Model& model, const TestSet& test, const std::set<std::string>& wanted,
+                     const EvalOptions& options, const Execution& execution) {
+  Figures figures = evaluate(model, test.shapes, options, execution).model;
+  Scored scored{model, test.shapes, model.representation.to_features(test.shapes, execution).values, {}, execution};
+  scored.codes = encode(model.codec, scored.features, execution.threads);
+  for (const std::string& name : wanted) {
+    const auto further = further_measures.find(name);
+    figures.emplace(name, further == further_measures.end() ? NAN : further->second(scored));
+  }
+  return figures;
+}
+
+}  // namespace shrom
