@@ -13,7 +13,9 @@ function(shrom_add_app target folder)
 endfunction()
 
 shrom_add_app(shrom_jet jet STATIC)
+add_subdirectory(formats)
 shrom_add_app(shrom_cli cli STATIC)
+target_link_libraries(shrom_cli PUBLIC shrom_formats)
 
 shrom_add_app(shrom_command commands)
 target_link_libraries(shrom_command PRIVATE shrom_cli shrom_jet)

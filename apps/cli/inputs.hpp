@@ -16,6 +16,7 @@ class Inputs {
 
  private:
   io::ReadOptions options_;
+  std::string overlay_;
 };
 
 }  // namespace shrom::cli

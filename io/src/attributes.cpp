@@ -2,9 +2,8 @@
 
 #include <shrom/core/error.hpp>
 
-#include "rows.hpp"
-
 #include <algorithm>
+#include <unordered_set>
 
 namespace shrom::io {
 namespace {
@@ -34,52 +33,80 @@ Index parameter_column(geometry::Attributes& attributes, const std::string& name
   return column;
 }
 
+void set_attribute(Shapes& shapes, const std::string& name, std::vector<std::string> cells, DecimalMarks marks) {
+  const auto numbers = [&] {
+    std::vector<double> values(cells.size());
+    for (Index i = 0; i < std::ssize(cells); ++i) {
+      values[i] = with_place([&] { return text(name, " of shape ", shapes.name(i)); },
+                             [&] { return cell_number(cells[i], marks, Missing::allowed); });
+    }
+    return values;
+  };
+  const auto known = std::ranges::count_if(cells, std::not_fn(is_missing));
+  const auto numeric =
+      std::ranges::count_if(cells, [](const auto& cell) { return is_number(cell) && !is_missing(cell); });
+  if (name == "label") {
+    shapes.label = std::move(cells);
+  } else if (name == "sequence") {
+    shapes.sequence = std::move(cells);
+  } else if (name == "time") {
+    shapes.time = numbers();
+  } else if (name == "pixel_size" && numeric == std::ssize(cells)) {
+    shapes.pixel_size = std::ranges::min(numbers());
+    require(shapes.pixel_size > 0, "pixel_size must be positive");
+  } else if (numeric > 0 && numeric >= 0.9 * known) {  // A few other cells among numbers are mistakes.
+    const std::vector<double> values = numbers();
+    const Index column = parameter_column(shapes, name, std::ssize(values));
+    shapes.parameters.col(column) = as_row(std::span(values)).transpose();
+  } else {
+    note_named(shapes, name) = std::move(cells);
+  }
+}
+
 }  // namespace
 
-void set_parameter(geometry::Attributes& attributes, const std::string& name, std::span<const double> values) {
-  const Index column = parameter_column(attributes, name, std::ssize(values));
-  for (Index i = 0; i < std::ssize(values); ++i) attributes.parameters(i, column) = values[i];
-}
-
-void set_attribute(geometry::Attributes& attributes, const std::string& name, std::vector<std::string> cells,
-                   DecimalMarks marks) {
-  const auto numeric = [](const std::string& cell) { return is_number(cell) || is_missing(cell); };
-  if (name == "label") {
-    attributes.label = std::move(cells);
-  } else if (name == "sequence") {
-    attributes.sequence = std::move(cells);
-  } else if (name == "time" || (std::ranges::all_of(cells, numeric) && !std::ranges::all_of(cells, is_missing))) {
-    std::vector<double> values(cells.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      values[i] =
-          with_place([&] { return text(name, " of shape ", attributes.id.empty() ? text(i) : attributes.id[i]); },
-                     [&] { return cell_number(cells[i], marks, Missing::allowed); });
-    }
-    if (name != "time") return set_parameter(attributes, name, values);
-    attributes.time = std::move(values);
-  } else {
-    note_named(attributes, name) = std::move(cells);
+void set_attributes(Shapes& shapes, std::vector<std::string> names, std::vector<std::vector<std::string>> columns,
+                    DecimalMarks marks) {
+  for (std::size_t c = 0; c < names.size(); ++c) {
+    if (columns[c].empty()) names[c].clear();
+  }
+  for (const std::string_view name : {"label", "sequence", "time"}) {
+    const std::optional<Index> column = find_column(names, name);
+    // A timestamp such as 14:05:31 stays a note.
+    if (column && (name != "time" || names[*column] == name || std::ranges::any_of(columns[*column], is_number)))
+      names[*column] = name;
+  }
+  for (std::size_t c = 0; c < names.size(); ++c) {
+    if (names[c].empty()) continue;
+    require(std::find(names.begin() + c + 1, names.end(), names[c]) == names.end(), "two columns are named ",
+            excerpt(names[c]));
+    set_attribute(shapes, names[c], std::move(columns[c]), marks);
   }
 }
 
-std::vector<std::string> attribute_names(std::vector<std::string> names) {
-  for (const char* name : {"label", "sequence", "time"}) {
-    if (const auto column = find_column(names, name)) names[*column] = name;
-  }
+std::vector<std::string> column_names(const RowReader& rows, const ReadOptions& options) {
+  std::vector<std::string> names = options.columns.empty() ? rows.names : options.columns;
+  if (names.size() > rows.names.size())
+    no_shapes("--columns names ", names.size(), " columns, and it has ", rows.names.size());
+  names.resize(rows.names.size());
   return names;
 }
 
-geometry::Shapes join(std::vector<geometry::Shapes> parts) {
+bool all_distinct(std::span<const std::string> names) {
+  return std::unordered_set<std::string_view>(names.begin(), names.end()).size() == names.size();
+}
+
+Shapes join(std::vector<Shapes> parts) {
   if (parts.size() == 1) return std::move(parts[0]);
-  geometry::Shapes whole;
+  Shapes whole;
   Index total = 0;
   std::size_t points = 0;
-  for (const geometry::Shapes& part : parts) {
+  for (const Shapes& part : parts) {
     total += part.size();
     points += part.points.size();
   }
   whole.points.reserve(points);
-  for (geometry::Shapes& part : parts) {
+  for (Shapes& part : parts) {
     const Index first = whole.size();
     for (Index i = 0; i < part.size(); ++i) whole.add(part[i]);
     place_column(whole.id, part.id, first, total);

@@ -1,22 +1,22 @@
 #pragma once
 
-#include <shrom/geometry/shapes.hpp>
-#include <shrom/io/text.hpp>
+#include "formats.hpp"
+#include "rows.hpp"
 
 namespace shrom::io {
 
-/// Gives the shapes a parameter, in place of any of that name.
-void set_parameter(geometry::Attributes& attributes, const std::string& name, std::span<const double> values);
+/// Gives the shapes columns of cells, one cell a shape, in place of any of those names. Label, sequence and time are
+/// known also by their synonyms; any other column is a parameter if it holds numbers, and else a note. Columns without
+/// a name or without cells are left out.
+void set_attributes(Shapes& shapes, std::vector<std::string> names, std::vector<std::vector<std::string>> columns,
+                    DecimalMarks marks);
 
-/// Gives the shapes a column of cells, in place of any of that name. "label", "sequence" and "time" are those
-/// attributes; any other is a parameter if it holds numbers, and else a note.
-void set_attribute(geometry::Attributes& attributes, const std::string& name, std::vector<std::string> cells,
-                   DecimalMarks marks = {.point = true});
+/// The names of a table's columns: its own, or those that the options give.
+[[nodiscard]] std::vector<std::string> column_names(const RowReader& rows, const ReadOptions& options);
 
-/// The header's names, with "label", "sequence" and "time" in place of their synonyms.
-[[nodiscard]] std::vector<std::string> attribute_names(std::vector<std::string> names);
+[[nodiscard]] bool all_distinct(std::span<const std::string> names);
 
 /// The shapes of all parts, one after another. An attribute that a part lacks is empty or NaN there.
-[[nodiscard]] geometry::Shapes join(std::vector<geometry::Shapes> parts);
+[[nodiscard]] Shapes join(std::vector<Shapes> parts);
 
 }  // namespace shrom::io

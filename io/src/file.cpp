@@ -153,6 +153,13 @@ std::string take(const ByteSource& source, Index count) {
   return bytes;
 }
 
-std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+std::string stem_of(const std::filesystem::path& path) {
+  return (extension_of(path).empty() ? path.filename() : path.stem()).string();
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension.size() > 1 && !is_digit(extension[1]) ? extension : "";
+}
 
 }  // namespace shrom::io

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <shrom/geometry/shapes.hpp>
 #include <shrom/io/read_options.hpp>
 
-// The reader and writer of each format. Readers of text leave the file's name in messages to their caller.
+#include <map>
+
+// The reader and writer of each format. Readers leave the file's name in messages to their caller.
 
 namespace shrom::io {
 
@@ -13,14 +14,32 @@ using geometry::Shapes;
 /// One file that is being read, possibly beside others on other threads.
 struct Reading {
   std::filesystem::path path;
-  const ReadOptions& options;
-  std::vector<std::string> notices;
+  std::string name;  ///< Tells it from the other files.
+  bool in_folder = false;
+  const ReadOptions* options = nullptr;
+  std::map<std::string, Index> tally;  ///< How often each thing worth a notice happened.
 };
 
-[[nodiscard]] Shapes read_npz_shapes(Reading& reading);
-void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes);
+template <class... Parts>
+[[noreturn]] void no_shapes(const Parts&... reason) {
+  throw NoShapes(text(reason...));
+}
 
+/// Picks the reader by the file's content.
+[[nodiscard]] Shapes read_any_format(Reading& reading);
+
+[[nodiscard]] Shapes read_npz_shapes(Reading& reading);
+/// Outlines of shape (N, 2) or (S, N, 2), or images of shape (H, W) or (T, H, W).
+[[nodiscard]] Shapes read_array_shapes(ArrayReader& array, Reading& reading);
+/// Traces the pages that `decode` hands over.
+[[nodiscard]] Shapes read_image_shapes(const std::function<void(const PageSink&)>& decode, Reading& reading);
+/// Rows of points, which may be the ends of a solver's facets.
 [[nodiscard]] Shapes read_table_shapes(std::string_view content, Reading& reading);
+/// These two return nothing if the text is in another format.
+[[nodiscard]] std::optional<Shapes> read_airfoil(std::string_view content, const Reading& reading);
+[[nodiscard]] std::optional<Shapes> read_wkt(std::string_view content, const Reading& reading);
+
+void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes);
 void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes);
 void write_txt_shapes(const std::filesystem::path& path, const Shapes& shapes);
 

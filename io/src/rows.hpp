@@ -2,9 +2,11 @@
 
 #include <shrom/io/table.hpp>
 
-#include <deque>
+#include <list>
 
 namespace shrom::io {
+
+inline constexpr std::size_t max_columns = 100'000;
 
 /// Cuts text into rows of cells, at a separator that is known. Passes over empty rows.
 class RowSplitter {
@@ -28,7 +30,7 @@ class RowSplitter {
   std::string_view rest_;
   char separator_;
   Index next_line_ = 1;
-  std::deque<std::string> unescaped_;
+  std::list<std::string> unescaped_;
 };
 
 /// Goes through the data rows of a table, whose separator, header and decimal mark it works out from the first rows.
@@ -56,8 +58,19 @@ class RowReader {
   bool after_gap_ = false;
 };
 
+/// Whether the cell is the name of a column that some reader looks for.
+[[nodiscard]] bool is_known_name(std::string_view cell);
+
 /// As Table::find.
 [[nodiscard]] std::optional<Index> find_column(std::span<const std::string> names, std::string_view name);
+
+/// All columns under the name or its synonyms, in order of preference.
+[[nodiscard]] std::vector<Index> find_columns(std::span<const std::string> names, std::string_view name);
+
+/// The mark that the options name, if any.
+[[nodiscard]] inline DecimalMarks decimal_marks(const TableOptions& options) {
+  return {.point = options.decimal == '.', .comma = options.decimal == ','};
+}
 
 /// Whether the cell says that a value is missing.
 [[nodiscard]] bool is_missing(std::string_view cell);

@@ -1,8 +1,15 @@
+#include <shrom/core/parallel.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/svg.hpp>
 
 #include "attributes.hpp"
 #include "formats.hpp"
+#include "input_list.hpp"
+#include "name_pattern.hpp"
+#include "side_files.hpp"
+
+#include <algorithm>
+#include <numeric>
 
 namespace shrom::io {
 namespace {
@@ -18,6 +25,137 @@ ShapesWriter writer_for(const std::filesystem::path& path) {
   return [](const std::filesystem::path& sheet, const Shapes& shapes) { write_sheet(sheet, shapes); };
 }
 
+void check_points(const Shapes& shapes) {
+  if (shapes.size() == 0) no_shapes("it holds no shapes");
+  for (Index i = 0; i < shapes.size(); ++i) {
+    const geometry::OutlineView points = shapes[i].all_points();
+    if (std::ssize(points) > geometry::max_points) {
+      refuse("shape ", shapes.name(i), " has ", points.size(), " points, and the limit is ", geometry::max_points);
+    }
+    const auto bad = std::ranges::find_if(points, [](const Point& p) { return !std::isfinite(p.x() + p.y()); });
+    if (bad == points.end()) continue;
+    refuse("shape ", shapes.name(i), ": point ", bad - points.begin(), " is (", bad->x(), ", ", bad->y(),
+           "); coordinates must be finite");
+  }
+}
+
+void set_pixel_size(Shapes& shapes, double size) {
+  const double factor = size / shapes.pixel_size.value_or(1);
+  for (Point& point : shapes.points) point *= factor;
+  if (auto& box = shapes.frame_bounds) box = {factor * box->low, factor * box->high};
+  if (shapes.axis) shapes.axis->origin *= factor;
+  shapes.pixel_size = size;
+}
+
+/// What came of reading one file.
+struct Outcome {
+  Shapes shapes;
+  std::vector<std::string> name_values;  // What the pattern found.
+  std::string problem;                   // With the file's name. Empty if all went well.
+  bool broken = false;
+};
+
+Outcome read_one(Reading& file, const std::optional<NamePattern>& pattern, bool alone) {
+  const auto failure = [&](const InputError& error, bool broken) {
+    const std::string place = file.path.string() + ": ";
+    const std::string_view cause = error.what();
+    return Outcome{.problem = text(cause.starts_with(place) ? "" : place, cause), .broken = broken};
+  };
+  try {
+    Outcome outcome{.shapes = read_any_format(file)};
+    if (file.options->pixel_size) set_pixel_size(outcome.shapes, *file.options->pixel_size);
+    check_points(outcome.shapes);
+    if (pattern) outcome.name_values = pattern->match(file.path);
+    return outcome;
+  } catch (const NoShapes& error) {
+    return failure(error, alone);
+  } catch (const InputError& error) {
+    return failure(error, true);
+  }
+}
+
+/// Throws if files are broken and may not be skipped, or if nothing was read. Else tells of what was left out.
+void report_problems(std::span<const Reading> files, std::span<const Outcome> outcomes, const ReadOptions& options) {
+  constexpr Index most_listed = 20;
+  std::vector<std::string> broken;
+  std::vector<std::string> passed_over;
+  std::map<std::string, Index> tally;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!outcomes[i].problem.empty()) (outcomes[i].broken ? broken : passed_over).push_back(outcomes[i].problem);
+    for (const auto& [what, count] : files[i].tally) tally[what] += count;
+  }
+  const auto listed = [&](const std::vector<std::string>& problems) {
+    std::string list;
+    for (Index i = 0; i < std::min(std::ssize(problems), most_listed); ++i) list += text("\n  ", problems[i]);
+    return std::ssize(problems) > most_listed ? text(list, "\n  and ", problems.size() - most_listed, " more") : list;
+  };
+  if (files.size() == 1 && !broken.empty()) refuse(broken[0]);
+  require(broken.size() + passed_over.size() < files.size(), "no file holds shapes that can be read:", listed(broken),
+          listed(passed_over));
+  require(broken.empty() || options.skip_broken, broken.size(), " of ", files.size(),
+          " files cannot be read; --skip-broken leaves them out:", listed(broken));
+  if (!options.notice) return;
+  for (const std::string& problem : broken) options.notice(text("skipped ", problem));
+  if (!passed_over.empty()) options.notice(text("passed over, as holding no shapes:", listed(passed_over)));
+  for (const auto& [what, count] : tally) options.notice(text(what, ": ", count));
+}
+
+/// Makes a file's ids and sequences differ from those of other files.
+void qualify(Shapes& shapes, const std::string& file, bool keep_ids) {
+  if (!keep_ids) {
+    std::vector<std::string> ids(shapes.size(), file);
+    if (shapes.size() > 1 || !shapes.id.empty()) {
+      for (Index i = 0; i < shapes.size(); ++i) ids[i].append(":") += shapes.name(i);
+    }
+    shapes.id = std::move(ids);
+  }
+  // A file that spans several times is a recording of its own.
+  if (std::ranges::adjacent_find(shapes.time, std::not_equal_to()) == shapes.time.end()) return;
+  shapes.sequence.resize(shapes.size());
+  for (std::string& sequence : shapes.sequence) sequence = sequence.empty() ? file : text(file, ":", sequence);
+}
+
+/// The shapes of all files that were read.
+Shapes combine(std::span<const Reading> files, std::vector<Outcome> outcomes,
+               const std::optional<NamePattern>& pattern) {
+  std::vector<std::string> ids;
+  bool all_named = true;
+  const auto read = std::ranges::count(outcomes, "", &Outcome::problem);
+  for (const Outcome& outcome : outcomes) {
+    if (read > 1) ids.insert(ids.end(), outcome.shapes.id.begin(), outcome.shapes.id.end());
+    all_named &= std::ssize(outcome.shapes.id) == outcome.shapes.size();
+  }
+  const bool keep_ids = all_named && all_distinct(ids);
+
+  std::vector<Shapes> parts;
+  std::vector<std::vector<std::string>> name_columns(pattern ? pattern->names().size() : 0);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!outcomes[i].problem.empty()) continue;
+    Shapes& part = parts.emplace_back(std::move(outcomes[i].shapes));
+    if (read > 1 || (part.size() == 1 && extension_of(files[i].path) != ".npz")) qualify(part, files[i].name, keep_ids);
+    for (std::size_t c = 0; c < name_columns.size(); ++c) {
+      name_columns[c].insert(name_columns[c].end(), part.size(), outcomes[i].name_values[c]);
+    }
+  }
+  Shapes shapes = join(std::move(parts));
+  if (pattern) set_attributes(shapes, pattern->names(), std::move(name_columns), {.point = true, .comma = false});
+  return shapes;
+}
+
+/// Makes each contour a shape, named after the shape that it was in.
+void split_bodies(Shapes& shapes) {
+  std::vector<Index> owners;
+  std::vector<std::string> ids;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    owners.insert(owners.end(), shapes[i].bodies(), i);
+    for (Index b = 0; b < shapes[i].bodies(); ++b) ids.push_back(text(shapes.name(i), ":", b));
+  }
+  static_cast<geometry::Attributes&>(shapes) = shapes.Attributes::select(owners);
+  shapes.id = std::move(ids);
+  shapes.shape_offsets.resize(shapes.contour_offsets.size());
+  std::iota(shapes.shape_offsets.begin(), shapes.shape_offsets.end(), 0);
+}
+
 }  // namespace
 
 Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options) {
@@ -25,21 +163,19 @@ Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options
 }
 
 Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptions& options) {
-  std::vector<Shapes> parts;
-  for (const auto& path : paths) {
-    Reading reading{path, options};
-    if (extension_of(path) == ".npz") {
-      parts.push_back(read_npz_shapes(reading));
-    } else {
-      const std::string content = read_file(path);
-      parts.push_back(with_place([&] { return path.string(); }, [&] { return read_table_shapes(content, reading); }));
-    }
-    if (paths.size() == 1) continue;
-    std::vector<std::string> ids(parts.back().size());
-    for (Index i = 0; i < std::ssize(ids); ++i) ids[i] = text(path.stem().string(), ":", parts.back().name(i));
-    parts.back().id = std::move(ids);
-  }
-  Shapes shapes = join(std::move(parts));
+  const double pixel_size = options.pixel_size.value_or(1);
+  require(pixel_size > 0 && std::isfinite(pixel_size), "the pixel size must be positive, and it is ", pixel_size);
+  std::optional<NamePattern> pattern;
+  if (!options.pattern.empty()) pattern.emplace(options.pattern);
+  std::vector<Reading> files = list_inputs(paths, options);
+  std::vector<Outcome> outcomes(files.size());
+  core::parallel_blocks(std::ssize(files), 1, options.execution, "reading",
+                        [&](Index i, Index /*end*/) { outcomes[i] = read_one(files[i], pattern, files.size() == 1); });
+  report_problems(files, outcomes, options);
+
+  Shapes shapes = combine(files, std::move(outcomes), pattern);
+  for (const SideFile& side : options.tables) add_side_file(shapes, side, options);
+  if (options.split_bodies) split_bodies(shapes);
   if (paths.size() == 1) shapes.source = paths[0].string();
   return shapes;
 }

@@ -1,6 +1,5 @@
 #include <shrom/io/archive.hpp>
 
-#include "attributes.hpp"
 #include "formats.hpp"
 
 #include <algorithm>
@@ -90,7 +89,12 @@ void add_names(ArchiveWriter& archive, std::string_view name, const std::vector<
 }  // namespace
 
 Shapes read_npz_shapes(Reading& reading) {
-  const Archive archive(reading.path, reading.options.decoders.inflate);
+  const Archive archive(reading.path, reading.options->decoders.inflate);
+  if (!archive.has("points") && archive.names().size() != 1) no_shapes("it has no array \"points\"");
+  if (archive.names().size() == 1) {
+    return archive.with_array(archive.names()[0],
+                              [&](ArrayReader& array) { return read_array_shapes(array, reading); });
+  }
   Shapes shapes;
   archive.with_array("points", [&](ArrayReader& array) { read_points(array, shapes); });
   shapes.contour_offsets = read_offsets(archive, "contour_offsets", std::ssize(shapes.points), "points");

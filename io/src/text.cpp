@@ -93,9 +93,12 @@ std::string excerpt(std::string_view text) {
   return shrom::text('"', to_utf8(shown), text.size() > most ? "...\"" : "\"");
 }
 
-bool naturally_before(std::string_view a, std::string_view b) {
-  const int order = natural_key(a).compare(natural_key(b));
-  return order != 0 ? order < 0 : a < b;
+void sort_naturally(std::vector<std::string>& names) {
+  std::vector<std::pair<std::string, std::string>> keyed;
+  keyed.reserve(names.size());
+  for (const std::string& name : names) keyed.emplace_back(natural_key(name), name);
+  std::ranges::sort(keyed);
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = std::move(keyed[i].second);
 }
 
 std::u32string to_utf32(std::string_view text) {

@@ -70,7 +70,10 @@ class InputFile {
 /// The next `count` bytes of a source.
 [[nodiscard]] std::string take(const ByteSource& source, Index count);
 
-/// The extension in lower case, with its dot.
+/// The file's name without its extension.
+[[nodiscard]] std::string stem_of(const std::filesystem::path& path);
+
+/// The extension in lower case, with its dot. Digits are none: "facets-0.25" has no extension.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
 }  // namespace shrom::io

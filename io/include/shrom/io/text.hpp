@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shrom::io {
 
@@ -24,7 +25,7 @@ namespace shrom::io {
 [[nodiscard]] std::string excerpt(std::string_view text);
 
 /// Orders names as people do: "frame2" before "frame10", and "t0.25" before "t0.5".
-[[nodiscard]] bool naturally_before(std::string_view a, std::string_view b);
+void sort_naturally(std::vector<std::string>& names);
 
 /// Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::u32string to_utf32(std::string_view text);

@@ -1,0 +1,40 @@
+# The decoders of optional libraries. Only programs link them, never the library.
+option(SHROM_OPTIONAL_FORMATS "Read images, HDF5 and compressed .npz through the libraries that are found" ON)
+
+add_library(shrom_formats STATIC formats.cpp)
+shrom_configure(shrom_formats)
+shrom_compile_together(shrom_formats)
+target_include_directories(shrom_formats PUBLIC ..)
+target_link_libraries(shrom_formats PUBLIC shrom::shrom)
+if(NOT SHROM_OPTIONAL_FORMATS)
+  return()
+endif()
+
+# Compiles NAME.cpp if TARGET exists, and says so with the macro SHROM_WITH_NAME.
+function(shrom_add_format name target package)
+  if(NOT TARGET ${target})
+    message(STATUS "Built without ${package}: files that need it will be refused")
+    return()
+  endif()
+  string(TOUPPER ${name} macro)
+  target_sources(shrom_formats PRIVATE ${name}.cpp)
+  target_compile_definitions(shrom_formats PUBLIC SHROM_WITH_${macro})
+  target_link_libraries(shrom_formats PUBLIC ${target})
+endfunction()
+
+# FindHDF5 needs a C compiler, and stb has no CMake package.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(hdf5 QUIET IMPORTED_TARGET GLOBAL hdf5)
+  pkg_check_modules(stb QUIET IMPORTED_TARGET GLOBAL stb)
+endif()
+foreach(package ZLIB PNG JPEG TIFF)
+  find_package(${package} QUIET)
+endforeach()
+
+shrom_add_format(zlib ZLIB::ZLIB zlib1g-dev)
+shrom_add_format(png PNG::PNG libpng-dev)
+shrom_add_format(jpeg JPEG::JPEG libjpeg-dev)
+shrom_add_format(tiff TIFF::TIFF libtiff-dev)
+shrom_add_format(stb PkgConfig::stb libstb-dev)
+shrom_add_format(hdf5 PkgConfig::hdf5 libhdf5-dev)

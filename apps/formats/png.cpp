@@ -1,0 +1,123 @@
+#include "formats.hpp"
+#include "grey_page.hpp"
+
+#include <png.h>
+
+#include <cstring>
+
+namespace shrom::formats {
+namespace {
+
+/// libpng leaves a failed call by longjmp, so all that needs destroying lives here and not in run().
+class PngDecoder {
+ public:
+  explicit PngDecoder(std::string_view bytes)
+      : rest_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, const char*) {})),
+        info_(png_create_info_struct(png_)) {
+    if (info_ == nullptr) throw std::bad_alloc();
+  }
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
+  ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  GreyPage decode() {
+    if (!run()) refuse("the PNG is damaged: ", failure_);
+    const Index width = png_get_image_width(png_, info_);
+    GreyPage page(std::ssize(rows_), width, png_get_channels(png_, info_));
+    for (Index y = 0; y < std::ssize(rows_); ++y) {
+      if (png_get_bit_depth(png_, info_) == 16) {
+        page.set(y, 0, reinterpret_cast<const std::uint16_t*>(rows_[y]), width);
+      } else {
+        page.set(y, 0, rows_[y], width);
+      }
+    }
+    return page;
+  }
+
+ private:
+  [[noreturn]] static void fail(png_structp png, const char* message) {
+    static_cast<PngDecoder*>(png_get_error_ptr(png))->failure_ = message;
+    png_longjmp(png, 1);
+  }
+
+  static void supply(png_structp png, png_bytep out, std::size_t count) {
+    std::string_view& rest = static_cast<PngDecoder*>(png_get_io_ptr(png))->rest_;
+    if (count > rest.size()) png_error(png, "the file is truncated");
+    std::memcpy(out, rest.data(), count);
+    rest.remove_prefix(count);
+  }
+
+  bool run() {
+    if (setjmp(png_jmpbuf(png_)) != 0) return false;
+    png_set_read_fn(png_, this, supply);
+    png_read_info(png_, info_);
+    const Index height = png_get_image_height(png_, info_);
+    geometry::check_image_size(height, png_get_image_width(png_, info_));
+    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png_);
+    png_set_packing(png_);
+    png_set_swap(png_);
+    png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+    const Index pairs = static_cast<Index>(png_get_rowbytes(png_, info_) + 1) / 2;
+    samples_.resize(height, pairs);
+    for (Index y = 0; y < height; ++y) rows_.push_back(reinterpret_cast<png_bytep>(&samples_(y, 0)));
+    png_read_image(png_, rows_.data());
+    png_read_end(png_, nullptr);
+    return true;
+  }
+
+  std::string_view rest_;
+  std::string failure_;
+  MatrixOf<std::uint16_t> samples_;
+  std::vector<png_bytep> rows_;
+  png_structp png_;
+  png_infop info_;
+};
+
+using Colour = std::array<png_byte, 3>;
+
+/// The image's pixels as RGB, from black to light grey, so that outlines stand out on all of it.
+std::vector<Colour> grey_canvas(const geometry::Image& image) {
+  const geometry::Image finite = image.array().isFinite().select(image, 0.0F);
+  const double low = finite.minCoeff();
+  const double gain = 225 / std::max(finite.maxCoeff() - low, 1e-30);
+  std::vector<Colour> canvas(image.size());
+  for (Index i = 0; i < image.size(); ++i) canvas[i].fill(static_cast<png_byte>((finite.data()[i] - low) * gain));
+  return canvas;
+}
+
+}  // namespace
+
+void decode_png(const std::filesystem::path& path, const io::PageSink& sink) {
+  const GreyPage page = PngDecoder(io::read_file(path)).decode();
+  sink(page.image());
+}
+
+void write_overlay(const std::filesystem::path& path, const geometry::Image& image, const geometry::Tracing& tracing) {
+  std::vector<Colour> canvas = grey_canvas(image);
+  const Index pen = 1 + std::max(image.rows(), image.cols()) / 1000;
+  for (const geometry::TracedBody& body : tracing.bodies) {
+    const Colour colour = body.verdict == geometry::Verdict::kept ? Colour{0, 230, 90} : Colour{255, 40, 60};
+    for (const geometry::Point& point : body.outline) {  // Traced points are at most a pixel apart.
+      for (Index dot = 0; dot < pen * pen; ++dot) {
+        const Index x = std::clamp<Index>(std::lround(point.x()) + dot % pen - pen / 2, 0, image.cols() - 1);
+        const Index y = std::clamp<Index>(std::lround(point.y()) + dot / pen - pen / 2, 0, image.rows() - 1);
+        canvas[y * image.cols() + x] = colour;
+      }
+    }
+  }
+  png_image png{.version = PNG_IMAGE_VERSION,
+                .width = static_cast<png_uint_32>(image.cols()),
+                .height = static_cast<png_uint_32>(image.rows()),
+                .format = PNG_FORMAT_RGB,
+                .flags = PNG_IMAGE_FLAG_FAST};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, canvas.data(), 0, nullptr) == 0) {
+    throw Error(text("cannot write ", path.string(), ": ", png.message));
+  }
+  io::write_file(path, {bytes.data(), size});
+}
+
+}  // namespace shrom::formats

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+namespace shrom::geometry {
+
+/// The outlines of the regions where a field is above `level`, by marching squares with linear interpolation. The
+/// entry in row y and column x lies at (x, y). Holes, and whatever lies in them, are filled; entries that meet at a
+/// corner are joined; and a region at the field's edge is closed half a step outside it. The field must be finite.
+[[nodiscard]] Shape trace_level(const MatrixViewF& field, float level);
+
+}  // namespace shrom::geometry

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <shrom/geometry/tracing.hpp>
+
+// What an image shows about itself, so that it can be traced without options.
+
+namespace shrom::geometry {
+
+struct ImageSurvey {
+  float low;
+  float high;
+  double noise;  ///< The standard deviation of a pixel.
+  ImageKind kind;
+};
+
+[[nodiscard]] ImageSurvey survey_image(const MatrixViewF& image);
+
+/// The value on the edges of a mask or field: zero for a level set, and else halfway.
+[[nodiscard]] float edge_level(const ImageSurvey& survey);
+
+/// The bodies of a mask or field are on that side of the level which holds less of the border.
+[[nodiscard]] Polarity mask_polarity(const MatrixViewF& image, float level);
+
+/// The bodies of a frame lie where its sharp edges lead away from the background, whatever the light.
+[[nodiscard]] Polarity frame_polarity(const Image& smooth);
+
+}  // namespace shrom::geometry

@@ -1,0 +1,70 @@
+#include "input_list.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace shrom::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> files_below(const fs::path& folder, const ReadOptions& options) {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end && !error; entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    std::error_code ignored;  // A file that cannot be looked at is listed, and reported when it is read.
+    const auto is_this = [&](const fs::path& other) {
+      return other.filename() == name && fs::equivalent(other, entry->path(), ignored);
+    };
+    if (name.starts_with('.') || name == "__MACOSX") {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(ignored) && !entry->is_other(ignored) && !name.ends_with(overlay_suffix) &&
+               !is_this(options.output) && std::ranges::none_of(options.tables, is_this, &SideFile::path)) {
+      files.push_back(entry->path().lexically_relative(folder).string());
+    } else if (entry->is_symlink(ignored) && entry->is_directory(ignored) && options.notice) {
+      options.notice(text("passed over ", entry->path().string(), ": links to folders are read only when named"));
+    }
+  }
+  require(!error, folder.string(), ": ", error.message());
+  require(!files.empty(), folder.string(), ": the folder has no files");
+  sort_naturally(files);
+  return files;
+}
+
+std::string without_extension(const fs::path& path) { return (path.parent_path() / stem_of(path)).string(); }
+
+/// Gives the files that share a name a longer one.
+template <class Longer>
+void lengthen_shared_names(std::vector<Reading>& files, const Longer& longer) {
+  std::unordered_map<std::string, Index> uses;
+  for (const Reading& file : files) ++uses[file.name];
+  for (Reading& file : files) {
+    if (uses[file.name] > 1) file.name = longer(file.path);
+  }
+}
+
+}  // namespace
+
+std::vector<Reading> list_inputs(std::span<const fs::path> paths, const ReadOptions& options) {
+  require(!paths.empty(), "no file or folder was given");
+  std::vector<Reading> files;
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    require(!error, path.string(), ": ", error.message());
+    if (!is_directory(status)) {
+      files.push_back({.path = path, .name = stem_of(path), .options = &options});
+      continue;
+    }
+    for (const std::string& name : files_below(path, options)) {
+      files.push_back({.path = path / name, .name = without_extension(name), .in_folder = true, .options = &options});
+    }
+  }
+  lengthen_shared_names(
+      files, [](const fs::path& path) { return without_extension(path.parent_path().filename() / path.filename()); });
+  lengthen_shared_names(files, [](const fs::path& path) { return path.string(); });
+  return files;
+}
+
+}  // namespace shrom::io

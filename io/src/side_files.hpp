@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats.hpp"
+
+namespace shrom::io {
+
+/// Gives the shapes the attributes in a side file: a table whose rows are matched by name, or else taken in order, or
+/// a file of one value a line. Throws InputError, naming the file.
+void add_side_file(Shapes& shapes, const SideFile& side, const ReadOptions& options);
+
+}  // namespace shrom::io
