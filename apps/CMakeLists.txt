@@ -1,3 +1,5 @@
+add_custom_target(programs) # The commands, without the tests and the examples.
+
 # Adds a program, or with STATIC a part that several share, from all sources in a folder.
 function(shrom_add_app target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -5,6 +7,7 @@ function(shrom_add_app target folder)
     add_library(${target} STATIC ${sources})
   else()
     add_executable(${target} ${sources})
+    add_dependencies(programs ${target})
   endif()
   shrom_configure(${target})
   shrom_compile_together(${target})
