@@ -23,3 +23,6 @@ target_link_libraries(shrom_cli PUBLIC shrom_formats)
 shrom_add_app(shrom_command commands)
 target_link_libraries(shrom_command PRIVATE shrom_cli shrom_jet)
 set_target_properties(shrom_command PROPERTIES OUTPUT_NAME shrom)
+
+shrom_add_app(shrom-bench bench)
+target_link_libraries(shrom-bench PRIVATE shrom_cli shrom_jet)

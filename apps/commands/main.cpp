@@ -3,16 +3,19 @@
 int main(int argc, char** argv) {
   using namespace shrom::cli;
   const std::vector<Command> commands{
-      simulate_command,  //
-      import_command,    //
-      fit_command,       //
-      encode_command,    //
-      decode_command,    //
-      cluster_command,   //
-      distance_command,  //
-      eval_command,      //
-      study_command,     //
-      info_command,      //
+      simulate_command,     //
+      import_command,       //
+      fit_command,          //
+      encode_command,       //
+      decode_command,       //
+      interpolate_command,  //
+      predict_command,      //
+      design_command,       //
+      cluster_command,      //
+      distance_command,     //
+      eval_command,         //
+      study_command,        //
+      info_command,         //
   };
   return run_program("shrom", "SHROM turns closed outlines into a small latent space in which position means shape.",
                      commands, argc, argv);

@@ -64,7 +64,8 @@ double parse_number(std::string_view word, Range range) {
 Index parse_choice(std::string_view word, std::string_view choices) {
   const std::vector<std::string_view> names = split(choices, '|');
   const auto found = std::ranges::find_if(names, [&](std::string_view name) {
-    return std::ranges::equal(name, word, [](unsigned char a, unsigned char b) { return a == std::tolower(b); });
+    return std::ranges::equal(name, word,
+                              [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
   });
   require(found != names.end(), "'", word, "' is not one of ", choices);
   return found - names.begin();

@@ -15,27 +15,27 @@ Adam::Adam(std::vector<autodiff::Parameter<float>*> parameters, const AdamOption
   }
 }
 
-core::AdamStep Adam::advance(double rate) {
-  const auto t = static_cast<double>(++state_.steps);
-  double momentum_rate = rate / (1 - std::pow(options_.beta1, t));
+core::AdamStep advance(AdamState& state, const AdamOptions& options, double rate) {
+  const auto t = static_cast<double>(++state.steps);
+  double momentum_rate = rate / (1 - std::pow(options.beta1, t));
   double gradient_rate = 0.0;
-  if (options_.nesterov) {
-    const auto momentum = [&](double step) { return options_.beta1 * (1 - 0.5 * std::pow(0.96, 0.004 * step)); };
-    state_.momentum_product *= momentum(t);
-    momentum_rate = rate * momentum(t + 1) / (1 - state_.momentum_product * momentum(t + 1));
-    gradient_rate = rate * (1 - momentum(t)) / (1 - state_.momentum_product);
+  if (options.nesterov) {
+    const auto momentum = [&](double step) { return options.beta1 * (1 - 0.5 * std::pow(0.96, 0.004 * step)); };
+    state.momentum_product *= momentum(t);
+    momentum_rate = rate * momentum(t + 1) / (1 - state.momentum_product * momentum(t + 1));
+    gradient_rate = rate * (1 - momentum(t)) / (1 - state.momentum_product);
   }
-  return {.beta1 = static_cast<float>(options_.beta1),
-          .beta2 = static_cast<float>(options_.beta2),
+  return {.beta1 = static_cast<float>(options.beta1),
+          .beta2 = static_cast<float>(options.beta2),
           .momentum_rate = static_cast<float>(momentum_rate),
           .gradient_rate = static_cast<float>(gradient_rate),
-          .v_scale = static_cast<float>(1 / (1 - std::pow(options_.beta2, t))),
-          .epsilon = static_cast<float>(options_.epsilon),
-          .keep = static_cast<float>(1 - rate * options_.weight_decay)};
+          .v_scale = static_cast<float>(1 / (1 - std::pow(options.beta2, t))),
+          .epsilon = static_cast<float>(options.epsilon),
+          .keep = static_cast<float>(1 - rate * options.weight_decay)};
 }
 
 void Adam::step(std::span<const autodiff::Tape<float>> tapes, double rate, int threads) {
-  const core::AdamStep step = advance(rate);
+  const core::AdamStep step = advance(state_, options_, rate);
   core::parallel_for(std::ssize(tiles_), threads, [&](Index t) {
     Tile& tile = tiles_[t];
     autodiff::Parameter<float>& parameter = *parameters_[tile.parameter];

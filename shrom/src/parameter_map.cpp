@@ -110,15 +110,17 @@ void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples
   figures["predict_iou_median"] = 1 - core::median(errors);
   figures["predict_iou_mean"] = 1 - core::mean(errors);
   for (Index& i : unseen) i = examples.rows[i];
-  const Matrix truth = select_rows(codes, unseen).cast<double>();
-  for (Index j = 0; j < truth.cols(); ++j) {
-    const double spread = (truth.col(j).array() - truth.col(j).mean()).square().sum();
-    figures[text("predict_r2_z", j + 1)] =
-        1 - (answer.codes.col(j).cast<double>() - truth.col(j)).squaredNorm() / spread;
-  }
+  const Row explained = explained_variance(answer.codes, select_rows(codes, unseen));
+  for (Index j = 0; j < explained.size(); ++j) figures[text("predict_r2_z", j + 1)] = explained[j];
 }
 
 }  // namespace
+
+Row explained_variance(const MatrixViewF& predicted, const MatrixViewF& truth) {
+  const Matrix wide = truth.cast<double>();
+  const Row spread = (wide.rowwise() - wide.colwise().mean()).colwise().squaredNorm();
+  return 1 - (predicted.cast<double>() - wide).colwise().squaredNorm().array() / spread.array();
+}
 
 Matrix parameters_with_time(const Shapes& shapes) {
   Matrix all(shapes.size(), shapes.parameters.cols() + (shapes.time.empty() ? 0 : 1));

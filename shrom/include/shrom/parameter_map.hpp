@@ -42,6 +42,9 @@ struct ParameterMap {
 /// Each shape's parameters, and last its time if there are times.
 [[nodiscard]] Matrix parameters_with_time(const Shapes& shapes);
 
+/// R^2 of each column.
+[[nodiscard]] Row explained_variance(const MatrixViewF& predicted, const MatrixViewF& truth);
+
 /// Learns from the shapes whose parameters are all known. Nothing if the corpus has none that vary, or too few.
 [[nodiscard]] std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec& codec, Fitting& fitting);
 

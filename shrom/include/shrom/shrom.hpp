@@ -9,8 +9,11 @@
 
 #include <shrom/clustering.hpp>
 #include <shrom/comparison.hpp>
+#include <shrom/design.hpp>
 #include <shrom/evaluation.hpp>
 #include <shrom/fit.hpp>
+#include <shrom/interpolation.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/model.hpp>
+#include <shrom/protocols.hpp>
 #include <shrom/reconstruction.hpp>

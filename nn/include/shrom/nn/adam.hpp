@@ -20,6 +20,9 @@ struct AdamState {
   std::vector<core::Padded<float>> second;
 };
 
+/// Counts one more step, and returns its coefficients.
+[[nodiscard]] core::AdamStep advance(AdamState& state, const AdamOptions& options, double rate);
+
 /// Adam and NAdam. Threads take tiles of the weights, and for each sum the gradient over all tapes and apply it at
 /// once, while the tile is in the cache.
 class Adam {
@@ -39,8 +42,6 @@ class Adam {
     Index end;
     std::vector<core::Factors<float>> terms;
   };
-
-  core::AdamStep advance(double rate);
 
   std::vector<autodiff::Parameter<float>*> parameters_;
   AdamOptions options_;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+#include <chrono>
+
+namespace shrom::cli {
+
+// Speed:
+extern const Command train_step_command;
+extern const Command neighbours_command;
+extern const Command encoder_command;
+extern const Command outline_command;
+// Accuracy, on simulated shots that the model has not seen:
+extern const Command break_up_command;
+extern const Command in_between_command;
+extern const Command waveforms_command;
+
+/// The seed of those shots. A campaign of any other seed holds none of them.
+inline constexpr Index unseen_seed = 987'654'321;
+
+template <class Work>
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Every benchmark prints its figures as one line of JSON, with or without --json.
+inline void conclude(Call& call) { call.say(call.json.text()); }
+
+}  // namespace shrom::cli

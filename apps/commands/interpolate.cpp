@@ -1,0 +1,104 @@
+#include <shrom/io/table.hpp>
+#include <shrom/protocols.hpp>
+
+#include "cli/inputs.hpp"
+#include "commands.hpp"
+#include "summaries.hpp"
+
+namespace shrom::cli {
+namespace {
+
+Moments read_moments(const std::string& path, const Shapes& observed) {
+  const io::Table table = io::read_table(path);
+  const std::optional<Index> time = table.columns() == 1 ? 0 : table.find("time");
+  require(time.has_value(), path, ": it has no column time");
+  require(table.rows() > 0, path, ": it has no rows");
+  Moments moments{table.numbers(*time)};
+  const std::optional<Index> sequence = table.find("sequence");
+  if (sequence && !observed.sequence.empty()) moments.sequence = table.texts(*sequence);
+  return moments;
+}
+
+void check_schemes(Call& call, const Model& model, const Shapes& observed, const Shapes& truth,
+                   const ProtocolOptions& protocol, InterpolationOptions options) {
+  const std::vector<std::string_view> names = split(scheme_names, '|');
+  const Scheme asked = options.scheme;
+  std::vector<std::vector<std::string>> table{
+      {"scheme", "regime", "frames", "geodesic", "Hausdorff", "Chamfer", "IoU"}};
+  Json schemes;
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    options.scheme = static_cast<Scheme>(s);
+    if (call.given("scheme") && options.scheme != asked) continue;
+    const auto errors = run_protocol(model, observed, truth, protocol, options, call.execution());
+    Json regimes;
+    for (std::size_t r = 0; r < errors.size(); ++r) {
+      const PathErrors& e = errors[r];
+      regimes.set(regime_names[r], Json()
+                                       .set("frames", e.frames)
+                                       .set("geodesic", e.geodesic)
+                                       .set("hausdorff", e.hausdorff)
+                                       .set("chamfer", e.chamfer)
+                                       .set("iou", e.iou));
+      if (e.frames == 0) continue;
+      table.push_back({std::string(r == 0 ? names[s] : ""), regime_names[r], text(e.frames), brief(e.geodesic),
+                       brief(e.hausdorff), brief(e.chamfer), brief(e.iou)});
+    }
+    schemes.set(names[s], regimes);
+  }
+  call.json.set("schemes", schemes);
+  call.say("Mean errors at the withheld frames; geodesic in radians, Hausdorff and Chamfer in the shapes' units.");
+  call.say(tabulate(table));
+}
+
+void run_interpolate(Call& call) {
+  Inputs inputs;
+  InterpolationOptions options;
+  ProtocolOptions protocol;
+  Index factor = 0;
+  std::string times_file;
+  std::string truth_file;
+  Option upsample_option = option("upsample", factor, {1, 1e8}, "cut each interval between two frames into N");
+  Option check = choice("check", protocol.protocol, "held-out|leave-one-out|adjacent",
+                        "withhold frames, and score every scheme on them");
+  upsample_option.get = check.get = nullptr;
+  const auto paths = call.parse(
+      {{"The frames to make",
+        {call.output_option("the outlines: .npz, .csv, .txt or .svg", true), upsample_option,
+         option("times", times_file, "FILE",
+                "a table with a column time, and sequence if the times differ between them")}},
+       {"The path", options_of(options)},
+       {"How far to trust it",
+        {check, option("every", protocol.every, {2}, "frames from anchor to anchor, for held-out"),
+         option("boundary-anchors", protocol.boundary_anchors,
+                "also anchor both sides of each topology change, as the paper does"),
+         option("truth", truth_file, "FILE", "score against these frames, a noise-free twin of the sequence")}},
+       inputs.options()},
+      2);
+  const bool checking = call.given("check");
+  require_usage((factor > 0) + !times_file.empty() + checking == 1, "give one of --upsample, --times and --check");
+  require_usage(checking == call.output().empty(), checking ? "--check writes no file" : "name the output with -o");
+  if (!checking) io::check_shapes_output(call.output());
+  const Model model = Model::load(paths[0]);
+  const Shapes observed = inputs.read(call, std::span(paths).subspan(1));
+  if (observed.time.empty()) call.notice("The frames have no times, so they are taken to be at 0, 1, 2, ...");
+
+  if (checking) {
+    const std::array<std::filesystem::path, 1> truth{truth_file};
+    return check_schemes(call, model, observed, truth_file.empty() ? observed : inputs.read(call, truth), protocol,
+                         options);
+  }
+  const Moments moments = factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed);
+  deliver(call, interpolate(model, observed, moments, options, call.execution()));
+}
+
+}  // namespace
+
+const Command interpolate_command{
+    "interpolate", "MODEL SEQUENCE... (-o OUT (--upsample N | --times times.csv) | --check held-out)",
+    "supply the states between observed frames",
+    "Takes frames at any times, in one sequence or several, and returns outlines at the times asked for, in the\n"
+    "frames' own coordinates. The default scheme passes through the observed frames, follows the corpus between\n"
+    "them, and crosses pinch-off and coalescence.",
+    run_interpolate};
+
+}  // namespace shrom::cli

@@ -1,0 +1,54 @@
+#include <shrom/core/statistics.hpp>
+#include <shrom/io/shapes_file.hpp>
+#include <shrom/prediction.hpp>
+
+#include "commands.hpp"
+#include "summaries.hpp"
+
+namespace shrom::cli {
+namespace {
+
+void run_predict(Call& call) {
+  std::string codes_file;
+  const auto paths = call.parse({{"Options",
+                                  {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
+                                   option("codes", codes_file, "FILE", "also write the predicted codes, as CSV")}}},
+                                2, 2);
+  io::check_shapes_output(call.output());
+  const Model model = Model::load(paths[0]);
+  const Settings settings = read_settings(paths[1], model);
+  Prediction prediction = predict(model, settings.parameters, call.execution());
+  Shapes& shapes = prediction.shapes;
+  shapes.id = settings.id;
+
+  // The error bound and the flag travel with each outline, as two more of its values.
+  const Index given = shapes.parameters.cols();
+  shapes.parameter_names.insert(shapes.parameter_names.end(), {"error_bound", "outside"});
+  shapes.parameters.conservativeResize(shapes.size(), given + 2);
+  std::vector<std::string> outside;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    shapes.parameters.row(i).tail(2) << prediction.errors[i], prediction.outside[i] ? 1.0 : 0.0;
+    if (prediction.outside[i]) outside.push_back(shapes.name(i));
+  }
+  if (!outside.empty()) {
+    call.notice(
+        text(outside.size(), " of ", shapes.size(), " rows lie outside the sampled envelope, the first being shape ",
+             outside[0],
+             "; their outlines are guesses, and their error bounds do not hold. `shrom info MODEL` lists the ranges."));
+  }
+  if (!codes_file.empty()) write_codes(codes_file, {.z = prediction.codes, .id = shapes.id});
+  deliver(call, shapes);
+  call.json.set("error_bound", prediction.errors).set("outside", outside.size()).set("outside_shapes", outside);
+  call.say(text("Nine times in ten, 1 - IoU is below a row's error_bound, whose median is ",
+                brief(core::median(prediction.errors)), "."));
+}
+
+}  // namespace
+
+const Command predict_command{
+    "predict", "MODEL parameters.csv -o OUT", "give the shape that parameters will produce",
+    "The table has a column for each of the corpus's parameters, and time if the corpus had it. Each outline comes\n"
+    "with its position and size, an error_bound, and the flag outside. `shrom info MODEL` has the held-out scores.",
+    run_predict};
+
+}  // namespace shrom::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <shrom/core/matrix.hpp>
+
+#include <vector>
+
+namespace shrom::core {
+
+/// A piecewise cubic through rows of values at ascending knots, of which there are at least two. Beyond the ends
+/// it goes on straight.
+struct Spline {
+  std::vector<double> knots;
+  Matrix values;
+  Matrix slopes;
+
+  [[nodiscard]] Row operator()(double t) const;
+};
+
+/// With a continuous second derivative, which is zero at the ends.
+[[nodiscard]] Spline natural_spline(std::span<const double> knots, const MatrixView& values);
+
+/// Each column stays between its neighbouring values: Fritsch and Butland's slopes, known as PCHIP.
+[[nodiscard]] Spline monotone_spline(std::span<const double> knots, const MatrixView& values);
+
+/// The interval of the knots that holds t, or the nearest one.
+[[nodiscard]] Index interval_of(std::span<const double> knots, double t);
+
+}  // namespace shrom::core

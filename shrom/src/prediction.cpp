@@ -1,0 +1,61 @@
+#include <shrom/io/table.hpp>
+#include <shrom/prediction.hpp>
+
+namespace shrom {
+
+const ParameterMap& parameter_map_of(const Model& model) {
+  if (!model.parameter_map)
+    refuse("the model cannot predict: it was fitted on shapes without parameters, or with map-effort 0");
+  return *model.parameter_map;
+}
+
+Prediction predict(const Model& model, const MatrixView& parameters, const Execution& execution) {
+  const ParameterMap& map = parameter_map_of(model);
+  require(parameters.cols() == std::ssize(map.names), "the model has ", map.names.size(), " parameters, not ",
+          parameters.cols());
+  for (Index i = 0; i < parameters.rows(); ++i)
+    require(parameters.row(i).allFinite(), "row ", i, " of the parameters is not finite");
+
+  // A network's answer far outside its data is of no use, and further out it overflows.
+  const MatrixF inputs = map.to_inputs(parameters).cwiseMax(-20.0F).cwiseMin(20.0F);
+  ParameterMap::Answer answer = map(inputs, execution.threads);
+  Prediction prediction{model.representation.to_shapes(answer.features.values, answer.features.poses, execution),
+                        std::move(answer.codes), std::move(answer.errors)};
+  const Row slack =
+      (map.high.array() > map.low.array()).select(0.01 * (map.high - map.low), 1e-6 * map.high.cwiseAbs());
+  const std::vector<double> distances = map.distances_to_settings(inputs, execution.threads);
+  for (Index i = 0; i < parameters.rows(); ++i) {
+    const bool in_range = (parameters.row(i).array() >= (map.low - slack).array() &&
+                           parameters.row(i).array() <= (map.high + slack).array())
+                              .all();
+    prediction.outside.push_back(!in_range || distances[i] > map.reach);
+  }
+
+  Shapes& shapes = prediction.shapes;
+  const bool timed = map.names.back() == "time";
+  shapes.parameter_names.assign(map.names.begin(), map.names.end() - (timed ? 1 : 0));
+  shapes.parameters = parameters.leftCols(std::ssize(shapes.parameter_names));
+  if (timed) {
+    for (Index i = 0; i < parameters.rows(); ++i) shapes.time.push_back(parameters(i, parameters.cols() - 1));
+  }
+  shapes.axis = model.axis;
+  return prediction;
+}
+
+Settings read_settings(const std::filesystem::path& path, const Model& model) {
+  const ParameterMap& map = parameter_map_of(model);
+  const io::Table table = io::read_table(path);
+  require(table.rows() > 0, path.string(), ": it has no rows");
+  Settings settings{Matrix(table.rows(), map.names.size())};
+  for (Index p = 0; p < settings.parameters.cols(); ++p) {
+    const std::optional<Index> column = table.find(map.names[p]);
+    require(column || map.low[p] == map.high[p], path.string(), ": it has no column ", map.names[p],
+            ", which the model predicts from");
+    const std::vector<double> values = column ? table.numbers(*column) : std::vector(table.rows(), map.low[p]);
+    settings.parameters.col(p) = as_row(std::span(values)).transpose();
+  }
+  if (const std::optional<Index> column = table.find("shape")) settings.id = table.texts(*column);
+  return settings;
+}
+
+}  // namespace shrom
