@@ -83,7 +83,8 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
   for (const OptionGroup& group : groups) options.insert(options.end(), group.options.begin(), group.options.end());
 
   auto found = read_options(arguments_, options);
-  std::ranges::stable_partition(found, [&](const auto& entry) { return options[entry.first].name == "recipe"; });
+  std::stable_partition(found.begin(), found.end(),
+                        [&](const auto& entry) { return options[entry.first].name == "recipe"; });
   for (const auto& [position, value] : found) {
     given_.push_back(options[position].name);
     try {

@@ -58,7 +58,8 @@ void Assembler::weigh_bodies(ShapeView shape) {
 void Assembler::visit(ShapeView shape, Index body, double entry, const Point& offset) {
   const OutlineView outline = shape.body(body);
   const auto lap = static_cast<double>(outline.size());
-  const auto children = std::ranges::equal_range(joins_, body, {}, &Join::parent);
+  const std::span children(std::ranges::lower_bound(joins_, body, {}, &Join::parent),
+                           std::ranges::upper_bound(joins_, body, {}, &Join::parent));
   double position = entry;
   for (const bool wrapped : {false, true}) {
     for (const Join& join : children) {

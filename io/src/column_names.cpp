@@ -9,8 +9,8 @@ namespace {
 
 /// Each name, then its synonyms in order of preference, as bare_name() writes them.
 constexpr std::string_view synonyms[] = {
-    "shape shapeid id name file filename image imageid outline specimen sample object objectid cell cellid roi "
-    "frame frameid frameindex framenumber",
+    ("shape shapeid id name file filename image imageid outline specimen sample object objectid cell cellid roi "
+     "frame frameid frameindex framenumber"),
     "body bodyid contour contourid part ring loop",
     "x xcoord xcoordinate xpos posx positionx xposition xpx xmm xum xc",
     "y ycoord ycoordinate ypos posy positiony yposition ypx ymm yum yc",

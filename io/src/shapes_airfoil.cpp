@@ -80,7 +80,7 @@ std::optional<double> airfoil_chord(geometry::OutlineView points) {
 
 /// The points in Selig's order, if they are in Lednicer's.
 std::optional<Outline> from_lednicer(const Outline& rows) {
-  const Point counts = rows[0];
+  const Point& counts = rows[0];
   if (counts.minCoeff() < 2 || (counts.array() != counts.array().round()).any()) return std::nullopt;
   Outline points(rows.begin() + 1, rows.end());
   const double chord = geometry::bounds(points).size().x();

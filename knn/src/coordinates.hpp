@@ -22,7 +22,7 @@ class Coordinates {
   /// The number of leading coordinates that the tree is built on.
   [[nodiscard]] Index head() const { return head_; }
   /// A bound on the rounding error of a distance, as a fraction of the points' norms.
-  [[nodiscard]] float rounding() const { return 0x1p-24F * static_cast<float>(16 + centre_.size() / 2); }
+  [[nodiscard]] float rounding() const { return 0x1p-24F * (16 + static_cast<float>(centre_.size()) / 2); }
 
   /// The first head() coordinates of the listed rows.
   [[nodiscard]] MatrixF heads(const MatrixViewF& data, std::span<const Index> rows, int threads) const;

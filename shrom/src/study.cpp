@@ -82,7 +82,7 @@ std::vector<std::string_view> grid_values(std::string_view name, std::string_vie
   const auto entry = std::ranges::find(table, name, &Option::name);
   const bool takes_list = entry != table.end() && entry->form.ends_with("...");
   const std::size_t mark = list.find_first_of(takes_list ? "/|" : "/|,");
-  const std::vector<std::string_view> values = split(list, mark == std::string_view::npos ? '|' : list[mark]);
+  std::vector<std::string_view> values = split(list, mark == std::string_view::npos ? '|' : list[mark]);
   require(!values.empty(), "the grid gives no value for ", name);
   for (const std::string_view value : values) set_option(table, name, value);
   return values;

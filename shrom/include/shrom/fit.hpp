@@ -26,6 +26,6 @@ struct FitControl {
 
 /// Screens the shapes, holds some out, learns a model from the rest, and scores it on those.
 /// Throws InputError if the shapes or options will not do, Error if training diverges, and Cancelled if asked to.
-[[nodiscard]] Model fit(const Shapes& shapes, const FitOptions& options = {}, const FitControl& control = {});
+[[nodiscard]] Model fit(const Shapes& shapes, const FitOptions& asked = {}, const FitControl& control = {});
 
 }  // namespace shrom
