@@ -12,6 +12,7 @@ constexpr double pi = std::numbers::pi;
 constexpr double longest_arc = 0.2;      // Of a cell, along the surface.
 constexpr double shortest_cell = 0.003;  // Along the axis.
 constexpr double pinch_radius = 0.03;
+constexpr double bridge_speed = 0.5;  // In units of sigma / mu.
 constexpr double least_body = 0.004;  // A thread's end with less volume is drawn back rather than cut off.
 
 /// Halves a cell, sharing its volume by the slope of the cross-section. Keeps volume and momentum.
@@ -39,6 +40,12 @@ double node_mass(const Chain& chain, int i) {
   return ((i > 0 ? chain.volume[i - 1] : 0.0) + (i < chain.cells() ? chain.volume[i] : 0.0)) / 2;
 }
 
+double momentum_of(const Chain& chain) {
+  double total = 0.0;
+  for (int i = 0; i <= chain.cells(); ++i) total += node_mass(chain, i) * chain.u[i];
+  return total;
+}
+
 /// Joins cells j and j + 1. The two nodes that remain take over the momentum of the one between.
 void merge_cells(Chain& chain, int j) {
   double momentum = 0.0;
@@ -63,9 +70,7 @@ double Jet::volume() const {
 
 double Jet::momentum() const {
   double total = 0.0;
-  for (const Chain& chain : chains_) {
-    for (int i = 0; i <= chain.cells(); ++i) total += node_mass(chain, i) * chain.u[i];
-  }
+  for (const Chain& chain : chains_) total += momentum_of(chain);
   return total;
 }
 
@@ -134,12 +139,13 @@ void Jet::advance(Chain& chain, bool held) {
     tension_[0] += pi * r[0] / 2;  // The half cell at the nozzle is a cylinder.
   }
 
-  // Trouton's viscous stress, 3 mu du/dx, is implicit. Where a cell is too stiff for the step it is raised, and
-  // also where the cell would otherwise be crushed to nothing.
+  // Trouton's viscous stress, 3 mu du/dx, is implicit. It is raised where a cell is too stiff for the step. It is also
+  // raised where the radius would grow faster than about sigma / mu, as in a new bridge between two drops: there the
+  // surface is steep, and the slender model misses the radial shear that holds it back.
   for (int j = 0; j < n; ++j) {
     const double viscous = 3 * ohnesorge_ * pi * r[j] * r[j] / l[j];
-    const double stiff = time_step * std::max(0.6 * damping_[j], 4 * std::abs(tension_[j]) / l[j]);
-    damping_[j] = time_step * std::max(viscous, stiff);
+    const double held_back = tension_[j] * std::max(ohnesorge_ * thinning[j] / bridge_speed, 4 * time_step / l[j]);
+    damping_[j] = time_step * std::max({viscous, 0.6 * time_step * damping_[j], held_back});
   }
   // (m_i + c_{i-1} + c_i) u_i - c_{i-1} u_{i-1} - c_i u_{i+1} = m_i u_i(old) + dt (T_i - T_{i-1}), by Thomas's method.
   std::vector<double>& ratio = scratch_;
@@ -180,11 +186,15 @@ void Jet::remesh(Chain& chain, bool held) {
     arc[j] = std::sqrt(length_[j] * length_[j] + rise * rise);
   }
   const double longest = std::min(longest_arc, std::accumulate(arc.begin(), arc.end(), 0.0) / 8);
+  // A bridge that is still much thinner than the cells beside it has to grow by itself.
+  const auto is_bridge = [&](int j) {
+    return j > 0 && j + 1 < n && radius_[j] < 0.85 * std::min(radius_[j - 1], radius_[j + 1]);
+  };
   for (int j = n - 1; j >= 0; --j) {
     if (held && j < 8) break;  // Cells beside the nozzle keep the even pace at which they came.
     if (arc[j] > longest && length_[j] > 4 * shortest_cell) {
       split_cell(chain, j);
-    } else if (j > 0 && chain.cells() > 4 &&
+    } else if (j > 0 && chain.cells() > 4 && !is_bridge(j) && !is_bridge(j - 1) &&
                (arc[j] + arc[j - 1] < 0.7 * longest || std::min(length_[j], length_[j - 1]) < shortest_cell)) {
       merge_cells(chain, --j);
     }
@@ -223,16 +233,24 @@ void Jet::coalesce() {
     Chain& front = chains_[b];
     const double overlap = back.x.back() - front.x.front();
     if (overlap <= 0.0 || back.u.back() <= front.u.front()) continue;
-    // They are moved apart until they just touch, about their common centre of mass.
+    // A thin bridge is made of a little of each tip, and the bodies make room for it about their centre of mass.
     const double back_volume = std::accumulate(back.volume.begin(), back.volume.end(), 0.0);
     const double front_share = back_volume / std::accumulate(front.volume.begin(), front.volume.end(), back_volume);
-    for (double& x : back.x) x -= overlap * (1 - front_share);
-    for (double& x : front.x) x += overlap * front_share;
-    back.u.back() =
-        (back.volume.back() * back.u.back() + front.volume[0] * front.u[0]) / (back.volume.back() + front.volume[0]);
-    back.x.insert(back.x.end(), front.x.begin() + 1, front.x.end());
-    back.u.insert(back.u.end(), front.u.begin() + 1, front.u.end());
+    for (double& x : back.x) x -= (overlap + shortest_cell) * (1 - front_share);
+    for (double& x : front.x) x += (overlap + shortest_cell) * front_share;
+    const double half =
+        std::min({pi * pinch_radius * pinch_radius * shortest_cell, back.volume.back(), front.volume[0]}) / 2;
+    const double meeting = (back.u.back() + front.u[0]) / 2;
+    const double momentum = momentum_of(back) + momentum_of(front);
+    back.volume.back() -= half;
+    front.volume[0] -= half;
+    back.volume.push_back(2 * half);
+    back.u.back() = front.u[0] = meeting;
+    back.x.insert(back.x.end(), front.x.begin(), front.x.end());
+    back.u.insert(back.u.end(), front.u.begin(), front.u.end());
     back.volume.insert(back.volume.end(), front.volume.begin(), front.volume.end());
+    const double lost = (momentum - momentum_of(back)) * front_share / back_volume;
+    for (double& u : back.u) u += lost;
     chains_.erase(chains_.begin() + static_cast<std::ptrdiff_t>(b));
   }
 }
