@@ -19,13 +19,11 @@ namespace shrom::core {
 #ifdef _OPENMP
 namespace {
 
-/// Waits ever more politely: a thread that spins on must not keep the one it waits for off the core.
-void pause(Index attempts) {
-  if (attempts > 20000) {
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
-  } else if (attempts > 500) {
-    std::this_thread::yield();
-  }
+using Clock = std::chrono::steady_clock;
+
+/// One turn of a wait that began at `since`. A short wait spins; a long one leaves the core to others.
+void wait_a_moment(Clock::time_point since) {
+  if (Clock::now() - since > std::chrono::microseconds(300)) std::this_thread::sleep_for(std::chrono::microseconds(50));
 }
 
 /// Threads that share out one loop after another. Each has a range of the loop of its own, which keeps its data in
@@ -36,21 +34,30 @@ class Crew {
 
   /// Called by the leader. Returns when every task is done, whoever did it.
   void run(Index count, Task task) {
+    const Clock::time_point start = Clock::now();
+    if (start < alone_until_) {
+      for (Index i = 0; i < count; ++i) task(i);
+      return;
+    }
     const Index members = std::ssize(ranges_);
     task_ = &task;
     remaining_ = count;
     failed_at_ = count;
     for (Index m = 0; m < members; ++m) ranges_[m].bounds = (m * count / members) << 32 | (m + 1) * count / members;
     take_tasks(0);
-    for (Index attempts = 0; remaining_ > 0; ++attempts) pause(attempts);
+    const Clock::time_point done = Clock::now();
+    while (remaining_ > 0) wait_a_moment(done);
+    // A wait far longer than the work means that the system put a member aside in mid-task, because the cores are
+    // wanted elsewhere. The leader then does better alone for a while.
+    const Clock::duration waited = Clock::now() - done;
+    if (waited > std::chrono::milliseconds(1) + 4 * (done - start)) alone_until_ = done + 12 * waited;
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
   /// Called by the others. Returns when they are dismissed.
   void serve(int member) {
-    for (Index attempts = 0; !dismissed_; ++attempts) {
-      if (remaining_ > 0 && take_tasks(member)) attempts = 0;
-      pause(attempts);
+    for (Clock::time_point idle_since = Clock::now(); !dismissed_; wait_a_moment(idle_since)) {
+      if (remaining_ > 0 && take_tasks(member)) idle_since = Clock::now();
     }
   }
 
@@ -90,6 +97,7 @@ class Crew {
   }
 
   std::vector<Range> ranges_;
+  Clock::time_point alone_until_;
   const Task* task_ = nullptr;
   std::atomic<Index> failed_at_ = 0;
   std::exception_ptr failure_;
@@ -98,12 +106,18 @@ class Crew {
   std::atomic<bool> dismissed_ = false;
 };
 
+/// More threads than cores could only take turns.
+int usable(int threads) {
+  static const int cores = omp_get_num_procs();
+  return std::min(threads > 0 ? threads : omp_get_max_threads(), cores);
+}
+
 thread_local Crew* idle_crew = nullptr;  // Set while this thread leads a crew that has no loop to work on.
 
 }  // namespace
 
 void with_crew(int threads, const std::function<void()>& work) {
-  if (threads <= 0) threads = omp_get_max_threads();
+  threads = usable(threads);
   if (threads == 1 || omp_get_level() > 0) return work();
   Crew crew(threads);
   std::exception_ptr failure;  // One that left the region would end the process.
@@ -136,7 +150,7 @@ void parallel_for(Index count, [[maybe_unused]] int threads, Task task) {
     return busy.crew->run(count, task);
   }
   if (count > 1 && omp_get_level() == 0) {
-    const auto wanted = static_cast<int>(std::min<Index>(threads > 0 ? threads : omp_get_max_threads(), count));
+    const auto wanted = static_cast<int>(std::min<Index>(usable(threads), count));
     if (wanted > 1) return with_crew(wanted, [&] { parallel_for(count, wanted, task); });
   }
 #endif
