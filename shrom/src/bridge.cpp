@@ -17,9 +17,13 @@ void write_question(std::span<const float> first, std::span<const float> last, d
     question[j] = first[j] + part * (last[j] - first[j]);
     question[width + j] = last[j] - first[j];
   }
+  // The less the two shapes differ, the less the fraction can matter.
+  const float change = std::sqrt(core::kernels().f32.squared_distance(first.data(), last.data(), std::ssize(first)) /
+                                 static_cast<float>(width));
+  const float amplitude = 6 * change / (change + 0.3F);
   for (Index k = 0; k < bridge_waves; ++k) {
     const auto harmonic = static_cast<float>(k + 1);
-    question[2 * width + k] = 6 / harmonic * std::cos(std::numbers::pi_v<float> * harmonic * part);
+    question[2 * width + k] = amplitude / harmonic * std::cos(std::numbers::pi_v<float> * harmonic * part);
   }
 }
 
@@ -58,6 +62,13 @@ struct Films {
   [[nodiscard]] Triple draw(core::Random& random) const {
     const Index film = film_of_frame[random.below(std::ssize(film_of_frame))];
     const Index frames = std::ssize(rows[film]);
+    if (random.uniform() < 0.15) {  // Each of two neighbours is its own answer, however little they differ.
+      const Index frame = random.below(frames - 1);
+      const Index end = random.below(2);
+      const Index span = random.below(2);
+      return {rows[film][frame], rows[film][frame + end * span], rows[film][frame + span],
+              span == 0 ? random.uniform() : static_cast<double>(end)};
+    }
     const auto span =
         std::min(frames - 1, static_cast<Index>(2 * std::pow(std::max(1.0, 0.3 * frames) + 0.5, random.uniform())));
     const Index first = std::clamp<Index>(random.below(frames) - span / 2, 0, frames - 1 - span);

@@ -66,8 +66,11 @@ MatrixF CorpusPath::operator()(std::span<const float> first, std::span<const flo
   // If its ends do not even resemble the frames, these are shapes that the corpus knows nothing about.
   static const double doubt = tune("DOUBT", 0.25);
   const double miss = (to_inputs(curves_, route.topRows(2), 1) - ends).norm() / ends.norm();
+  // And between frames that are nearly alike, the route's own errors outweigh what it knows.
+  static const double close = tune("CLOSE", 0.1);
+  const double span = apart(row_span(route, 0), row_span(route, 1));
   static const double base = tune("TRUST", 1);
-  const auto trust = static_cast<float>(base / (1 + std::pow(miss / doubt, 4)));
+  const auto trust = static_cast<float>(base / (1 + std::pow(miss / doubt, 4)) * span / (span + close * close));
 
   // What the route misses at a frame is likely missed nearby too, and less so the more the shape has changed: a
   // Gaussian process with an exponential kernel, conditioned on both ends. Time counts as a little change, for
