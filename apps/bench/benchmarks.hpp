@@ -11,6 +11,7 @@ extern const Command train_step_command;
 extern const Command neighbours_command;
 extern const Command encoder_command;
 extern const Command outline_command;
+extern const Command read_command;
 // Accuracy, on simulated shots that the model has not seen:
 extern const Command break_up_command;
 extern const Command in_between_command;

@@ -24,7 +24,7 @@ endfunction()
 
 # FindHDF5 needs a C compiler, and stb has no CMake package.
 find_package(PkgConfig QUIET)
-if(PkgConfig_FOUND)
+if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
   pkg_check_modules(hdf5 QUIET IMPORTED_TARGET GLOBAL hdf5)
   pkg_check_modules(stb QUIET IMPORTED_TARGET GLOBAL stb)
 endif()

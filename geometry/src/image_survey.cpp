@@ -95,18 +95,34 @@ ImageKind guess_kind(const MatrixViewF& image, const ImageSurvey& survey) {
   return std::min(at_low, at_high) >= between ? ImageKind::mask : ImageKind::frame;
 }
 
-/// Rebuilds a row or column from its steep steps alone, which leaves out the light, and sums its departure from the
-/// background. The ends vote on what is background, and the commoner level breaks their tie.
-template <class Line>
-double sharp_excess(const Line& line, float steep) {
-  std::vector<double> levels(line.size());
-  for (Index i = 1; i < line.size(); ++i) {
-    const float step = line[i] - line[i - 1];
-    levels[i] = levels[i - 1] + (std::abs(step) > steep ? step : 0);
+/// What the steep steps along some rows or columns say about the bodies' brightness.
+struct EdgeVotes {
+  double excess = 0.0;  // Of lines that are rebuilt from those steps alone, which leaves out the light.
+  std::vector<double> edge_greys;
+  std::vector<double> greys;
+
+  /// The lines are the rows of `lines`.
+  explicit EdgeVotes(const Image& lines) {
+    const Index count = lines.cols() - 1;
+    const float steep = 0.2F * (lines.rightCols(count) - lines.leftCols(count)).cwiseAbs().maxCoeff();
+    for (Index y = 0; y < lines.rows(); ++y) {
+      double level = 0.0;
+      double reach = 0.0;
+      double sum = 0.0;
+      for (Index x = 0; x < count; ++x) {
+        if (x % 16 == 0) greys.push_back(lines(y, x));
+        const float step = lines(y, x + 1) - lines(y, x);
+        sum += level;
+        if (std::abs(step) <= steep) continue;
+        level += step;
+        reach = std::max(reach, std::abs(level));
+        edge_greys.push_back(lines(y, x) + step / 2);
+      }
+      // Only a line that comes back to where it began has crossed whole bodies.
+      if (std::abs(level) < 0.3 * reach) excess += sum - level * count / 2;
+    }
   }
-  if (std::ranges::count(levels, 0.0) == line.size()) return 0.0;
-  return (core::mean(levels) - core::median({levels.front(), levels.back(), core::median(levels)})) * line.size();
-}
+};
 
 }  // namespace
 
@@ -129,19 +145,29 @@ float edge_level(const ImageSurvey& survey) {
   return survey.low < 0 && survey.high > 0 ? 0.0F : (survey.low + survey.high) / 2;
 }
 
-Polarity mask_polarity(const MatrixViewF& image, float level) {
-  const bool framed = share_of_border(image, [&](float value) { return value > level; }) > 0.6;
-  return framed && image.minCoeff() < level ? Polarity::dark : Polarity::bright;
+Polarity mask_polarity(const MatrixViewF& image, const ImageSurvey& survey, float level) {
+  const auto above = [&](float value) { return value > level; };
+  const Index bottom = image.rows() - 1;
+  const Index right = image.cols() - 1;
+  const int corners =
+      above(image(0, 0)) + above(image(0, right)) + above(image(bottom, 0)) + above(image(bottom, right));
+  // In a mask of true and false, true is seldom the background.
+  const double most = survey.kind == ImageKind::mask && survey.high == 1 ? 0.95 : 0.6;
+  return survey.low < level && corners >= 2 && share_of_border(image, above) > most ? Polarity::dark : Polarity::bright;
 }
 
 Polarity frame_polarity(const Image& smooth) {
-  if (smooth.rows() < 2) return Polarity::dark;
-  const float steep =
-      0.2F * (smooth.bottomRows(smooth.rows() - 1) - smooth.topRows(smooth.rows() - 1)).cwiseAbs().maxCoeff();
-  const Index spacing = std::clamp<Index>(std::min(smooth.rows(), smooth.cols()) / 64, 1, 6);
-  double excess = 0.0;
-  for (Index y = 0; y < smooth.rows(); y += spacing) excess += sharp_excess(smooth.row(y), steep);
-  return excess > 0 ? Polarity::bright : Polarity::dark;
+  const Index side = std::min(smooth.rows(), smooth.cols());
+  if (side < 2) return Polarity::dark;
+  const Index spacing = std::clamp<Index>(side / 64, 1, 12);
+  using Lines = Eigen::Map<const Image, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>;
+  const Index height = smooth.rows();
+  const Index width = smooth.cols();
+  const EdgeVotes rows(Lines(smooth.data(), height / spacing, width, {spacing * width, 1}));
+  const EdgeVotes columns(Lines(smooth.data(), width / spacing, height, {spacing, width}));
+  // The third vote: most pixels are background, and an edge is halfway from there to a body.
+  const bool edges_are_bright = core::median(rows.edge_greys) > core::median(rows.greys);
+  return (rows.excess > 0) + (columns.excess > 0) + edges_are_bright >= 2 ? Polarity::bright : Polarity::dark;
 }
 
 }  // namespace shrom::geometry

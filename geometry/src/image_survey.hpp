@@ -18,8 +18,8 @@ struct ImageSurvey {
 /// The value on the edges of a mask or field: zero for a level set, and else halfway.
 [[nodiscard]] float edge_level(const ImageSurvey& survey);
 
-/// The bodies of a mask or field are on that side of the level which holds less of the border.
-[[nodiscard]] Polarity mask_polarity(const MatrixViewF& image, float level);
+/// The bodies of a mask or field lie above the level, unless most of the border does.
+[[nodiscard]] Polarity mask_polarity(const MatrixViewF& image, const ImageSurvey& survey, float level);
 
 /// The bodies of a frame lie where its sharp edges lead away from the background, whatever the light.
 [[nodiscard]] Polarity frame_polarity(const Image& smooth);

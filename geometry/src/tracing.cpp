@@ -69,13 +69,15 @@ void drop_at_border(Tracing& tracing, std::optional<Border> rule) {
   for (TracedBody& body : tracing.bodies) body.touches_border = border_contact(body.outline, tracing.bounds) > 0;
   if (rule == Border::keep || (!rule && tracing.kind == ImageKind::labels)) return;
   const auto goes = [&](const TracedBody& body) {
-    return body.touches_border && (rule == Border::drop || border_contact(body.outline, tracing.bounds) > 0.4);
+    return body.touches_border && (rule == Border::drop || border_contact(body.outline, tracing.bounds) > 0.5);
   };
   if (!rule && tracing.kind != ImageKind::frame &&
       largest_kept(tracing.bodies, std::not_fn(goes)) < 0.01 * largest_kept(tracing.bodies, goes)) {
     return;
   }
-  drop_if(tracing.bodies, Verdict::at_border, goes);
+  for (TracedBody& body : tracing.bodies) {
+    if (body.verdict != Verdict::small && goes(body)) body.verdict = Verdict::at_border;
+  }
 }
 
 /// The median steepness of the image along an outline.
@@ -87,6 +89,7 @@ double edge_slope(const Image& image, OutlineView outline) {
   for (const Point& point : outline) {
     const Index x = std::lround(point.x());
     const Index y = std::lround(point.y());
+    if (point.minCoeff() < 0 || x >= image.cols() || y >= image.rows()) continue;  // The border is no edge.
     slopes.push_back(std::hypot(at(x + 1, y) - at(x - 1, y), at(x, y + 1) - at(x, y - 1)) / 2);
   }
   return core::median(std::move(slopes));
@@ -125,7 +128,7 @@ Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const Tr
 
 Bodies trace_mask(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
   const auto level = static_cast<float>(options.level.value_or(edge_level(survey)));
-  const bool bright = options.polarity.value_or(mask_polarity(image, level)) == Polarity::bright;
+  const bool bright = options.polarity.value_or(mask_polarity(image, survey, level)) == Polarity::bright;
   Bodies bodies;
   add_bodies(bright ? trace_level(image, level) : trace_level(-image, -level), survey.high, {0, 0}, bodies);
   const double largest = largest_kept(bodies, [](const TracedBody&) { return true; });

@@ -45,6 +45,8 @@ void set_attribute(Shapes& shapes, const std::string& name, std::vector<std::str
   const auto known = std::ranges::count_if(cells, std::not_fn(is_missing));
   const auto numeric =
       std::ranges::count_if(cells, [](const auto& cell) { return is_number(cell) && !is_missing(cell); });
+  const bool measured = std::ranges::any_of(
+      cells, [](const auto& cell) { return cell.find_first_of(".,") != std::string::npos && is_number(cell); });
   if (name == "label") {
     shapes.label = std::move(cells);
   } else if (name == "sequence") {
@@ -54,7 +56,7 @@ void set_attribute(Shapes& shapes, const std::string& name, std::vector<std::str
   } else if (name == "pixel_size" && numeric == std::ssize(cells)) {
     shapes.pixel_size = std::ranges::min(numbers());
     require(shapes.pixel_size > 0, "pixel_size must be positive");
-  } else if (numeric > 0 && numeric >= 0.9 * known) {  // A few other cells among numbers are mistakes.
+  } else if (numeric > 0 && numeric > (measured ? 0.5 : 0.9) * known) {  // The other cells are mistakes.
     const std::vector<double> values = numbers();
     const Index column = parameter_column(shapes, name, std::ssize(values));
     shapes.parameters.col(column) = as_row(std::span(values)).transpose();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace shrom::io {
 namespace {
@@ -34,6 +35,13 @@ std::vector<std::string> files_below(const fs::path& folder, const ReadOptions& 
 
 std::string without_extension(const fs::path& path) { return (path.parent_path() / stem_of(path)).string(); }
 
+void drop_repeats(std::vector<Reading>& files, const ReadOptions& options) {
+  std::unordered_set<std::string> seen;
+  const auto repeats = std::erase_if(
+      files, [&](const Reading& file) { return !seen.insert(absolute(file.path).lexically_normal().string()).second; });
+  if (repeats > 0 && options.notice) options.notice(text("files given more than once, and read once: ", repeats));
+}
+
 /// Gives the files that share a name a longer one.
 template <class Longer>
 void lengthen_shared_names(std::vector<Reading>& files, const Longer& longer) {
@@ -61,6 +69,7 @@ std::vector<Reading> list_inputs(std::span<const fs::path> paths, const ReadOpti
       files.push_back({.path = path / name, .name = without_extension(name), .in_folder = true, .options = &options});
     }
   }
+  if (paths.size() > 1) drop_repeats(files, options);
   lengthen_shared_names(
       files, [](const fs::path& path) { return without_extension(path.parent_path().filename() / path.filename()); });
   lengthen_shared_names(files, [](const fs::path& path) { return path.string(); });

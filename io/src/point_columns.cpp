@@ -3,6 +3,7 @@
 #include "attributes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace shrom::io {
 namespace {
@@ -44,8 +45,12 @@ std::vector<std::string> guess_names(const FirstRows& rows) {
 
 PointColumns::PointColumns(RowReader rows, const ReadOptions& options) : names(column_names(rows, options)) {
   const bool named = rows.has_header || !options.columns.empty();
+  if (names.size() < 2) no_shapes("it has no rows of x and y");
   if (named && !(find_column(names, "x") && find_column(names, "y"))) {
-    no_shapes("it has no columns x and y; if they have other names, rename them, as in --columns shape,x,y");
+    std::string header;
+    for (const std::string& name : names) header.append(header.empty() ? "" : ",") += name;
+    no_shapes("its header ", excerpt(header),
+              " has no x and y; if it holds points, name the columns, as in --columns x,y");
   }
   FirstRows first;
   try {
@@ -69,8 +74,10 @@ PointColumns::PointColumns(RowReader rows, const ReadOptions& options) : names(c
     const std::optional<Index> column = find_column(names, name);
     if (column && !per_point(*column)) keys.push_back(*column);
   }
-  if (!std::ranges::all_of(keys, per_point)) std::erase_if(keys, per_point);  // As an id that counts the rows.
-  if (keys.empty() && body && lower_case(names[*body]) != "body") keys.push_back(*std::exchange(body, std::nullopt));
+  const bool contours_are_shapes = body && lower_case(names[*body]) != "body";  // Unless something else names shapes.
+  if (contours_are_shapes || !std::ranges::all_of(keys, per_point))
+    std::erase_if(keys, per_point);  // As an id that counts the rows.
+  if (keys.empty() && contours_are_shapes) keys.push_back(std::exchange(body, std::nullopt).value_or(0));
   if (const auto label = find_column(names, "label"); keys.empty() && label && !per_point(*label))
     keys.push_back(*label);
   for (Index c = 0; c < std::ssize(names); ++c) {

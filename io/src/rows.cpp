@@ -87,23 +87,30 @@ Sample best_sample(std::string_view text) {
   return best;
 }
 
-/// Of the rows without numbers above the data, the one with the most known names, then with the most cells.
-const SampleRow* find_header(const Sample& sample) {
+/// Whether a row without numbers has the cells to be the header. R writes no name above its row names.
+bool fits_as_header(const SampleRow& row, const Sample& sample, bool row_names) {
+  const Index known = row.count(is_known_name);
+  if (row.comment) return known > 0 && row.cells.size() == sample.width;
+  if (sample.separator == ' ')
+    return known >= 2 || row.cells.size() == sample.width || (row_names && row.cells.size() + 1 == sample.width);
+  return known > 0 || row.filled() >= std::min<Index>(2, static_cast<Index>(sample.width));
+}
+
+/// Of the rows without numbers above the data, the one with the most known names, then with the most cells. Titles may
+/// look like data, so a row with known names is taken also below them.
+const SampleRow* find_header(const Sample& sample, bool row_names) {
   const SampleRow* header = nullptr;
   std::pair<Index, Index> best{0, 0};
   bool in_data = false;
   for (const SampleRow& row : sample.rows) {
-    const Index width = static_cast<Index>(sample.width);
     if (row.count(is_number) > 0) {
-      in_data |= !row.comment && row.cells.size() >= sample.width && 2 * row.filled() > width;
+      in_data |=
+          !row.comment && row.cells.size() >= sample.width && 2 * row.filled() > static_cast<Index>(sample.width);
       continue;
     }
     const std::pair score{row.count(is_known_name), row.filled()};
-    const bool exact = sample.separator == ' ' || row.comment;
-    const bool fits =
-        exact ? std::ssize(row.cells) == width : row.filled() >= std::min<Index>(2, width) || score.first > 0;
-    const bool plausible = in_data ? score.first >= 2 && header == nullptr : !row.comment || score.first > 0;
-    if ((fits || (score.first >= 2 && !row.comment)) && plausible && score > best) {
+    if (in_data && (best.first > 0 || score.first < (header == nullptr ? 1 : 2) || score.second < 2)) continue;
+    if (score > best && fits_as_header(row, sample, row_names)) {
       header = &row;
       best = score;
     }
@@ -116,14 +123,16 @@ const SampleRow* find_header(const Sample& sample) {
 RowReader::RowReader(std::string_view text, const TableOptions& options) : rows_({}, 0) {
   text = text_content(text);
   char separator = options.separator;
-  if (text.size() > 5 && lower_case(text.substr(0, 4)) == "sep=") {  // Excel's hint.
+  if (text.size() > 5 && lower_case(text.substr(0, 4)) == "sep=" &&
+      text.substr(4, 1).find_first_of(",;|\t") == 0) {  // Excel's hint.
     if (separator == 0) separator = text[4];
     text.remove_prefix(5);
   }
   const Sample sample = separator != 0 ? sample_rows(text, separator) : best_sample(text);
   rows_ = RowSplitter(text, sample.separator);
 
-  if (const SampleRow* header = find_header(sample)) {
+  const bool row_names = text.starts_with('"') && sample.separator != ',';
+  if (const SampleRow* header = find_header(sample, row_names)) {
     has_header = true;
     std::ranges::transform(header->cells, std::back_inserter(names), cell_text);
     lines_before_data_ = header->line;
@@ -131,9 +140,7 @@ RowReader::RowReader(std::string_view text, const TableOptions& options) : rows_
     if (header != &sample.rows.back() && below->count(is_unit) == std::ssize(below->cells)) {
       lines_before_data_ = below->line;
     }
-    // R writes no name above its row names, which it quotes.
-    const bool row_names = names.size() + 1 == sample.width && text.starts_with('"') && sample.separator != ',';
-    if (row_names) names.insert(names.begin(), "");
+    if (row_names && names.size() + 1 == sample.width) names.insert(names.begin(), "");
   } else {
     names.resize(sample.width);
     for (const SampleRow& row : sample.rows) {

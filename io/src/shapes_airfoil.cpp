@@ -13,11 +13,10 @@ using geometry::Outline;
 
 constexpr std::size_t max_airfoil_bytes = 1 << 20;
 
-/// Unbroken rows of two numbers.
-struct PairBlock {
-  Outline points;
-  Index line_after = 0;  // Of the text that ends the block, if any does.
-  std::string text_after;
+/// The rows of two numbers in a text.
+struct PairRows {
+  std::vector<Outline> blocks{{}};  // Other text ends a block.
+  Index damaged_line = 0;           // The first that is half a point.
 };
 
 /// The cells of a line that was cut at spaces, cut also at other separators.
@@ -38,26 +37,35 @@ std::vector<std::string> airfoil_cells(std::span<const std::string_view> words) 
   return cells;
 }
 
-std::vector<PairBlock> pair_blocks(std::string_view content) {
-  std::vector<PairBlock> blocks(1);
+/// Whether the cells are what is left of a point, and no title or note.
+bool is_half_a_point(const std::vector<std::string>& cells) {
+  const auto is_coordinate = [](const std::string& cell) {
+    return cell.find('.') != std::string::npos && std::abs(parse_number(cell).value_or(HUGE_VAL)) <= 1;
+  };
+  return cells.size() <= 2 && std::ranges::any_of(cells, is_coordinate);
+}
+
+PairRows pair_rows(std::string_view content) {
+  PairRows found;
   for (RowSplitter rows(content, ' '); rows.next();) {
-    if (rows.comment) continue;
     const std::vector<std::string> cells = airfoil_cells(rows.cells);
-    if (cells.empty()) continue;
+    if (rows.comment || cells.empty()) continue;
     const auto x = cells.size() == 2 ? parse_number(cells[0]) : std::nullopt;
     const auto y = x ? parse_number(cells[1]) : std::nullopt;
     if (x && cells[1].starts_with("...")) continue;  // Old tables mark a station without a value so.
     if (x && y && std::isfinite(*x + *y)) {
-      if (blocks.back().line_after > 0) blocks.emplace_back();
-      blocks.back().points.emplace_back(*x, *y);
-    } else if (!blocks.back().points.empty() && blocks.back().line_after == 0) {
-      blocks.back().line_after = rows.line;
-      blocks.back().text_after = cells[0] + (cells.size() > 1 ? " " + cells[1] : "");
-    } else if (rows.line > 40 && blocks[0].points.empty()) {
-      break;
+      found.blocks.back().emplace_back(*x, *y);
+      if (found.blocks.back().size() > 2 && std::abs(*x) > 105) return {};  // No airfoil.
+      continue;
     }
+    const bool follows_points = !found.blocks.back().empty();
+    if (follows_points) found.blocks.emplace_back();
+    const bool is_title = found.blocks.size() == 1;
+    if (is_title && rows.line > 40) break;
+    if (found.damaged_line == 0 && (follows_points || (is_title && x)) && is_half_a_point(cells))
+      found.damaged_line = rows.line;
   }
-  return blocks;
+  return found;
 }
 
 bool less_x(const Point& a, const Point& b) { return a.x() < b.x(); }
@@ -112,19 +120,18 @@ std::optional<Shapes> read_airfoil(std::string_view content, const Reading& read
   const std::string extension = extension_of(reading.path);
   if (content.size() > max_airfoil_bytes || extension == ".csv" || !reading.options->columns.empty())
     return std::nullopt;
-  std::vector<PairBlock> blocks = pair_blocks(content);
+  auto [blocks, damaged_line] = pair_rows(content);
   // A title or a note may be two numbers by chance. A second long block is no note.
-  std::erase_if(blocks, [&](const PairBlock& block) { return block.points.size() < 3; });
-  if (blocks.size() != 1 || blocks[0].points.size() < 7) return std::nullopt;
-  const PairBlock& block = blocks[0];
-  const std::optional<Outline> lednicer = from_lednicer(block.points);
-  const Outline& points = lednicer ? *lednicer : block.points;
+  std::erase_if(blocks, [](const Outline& block) { return block.size() < 3; });
+  if (blocks.size() != 1 || blocks[0].size() < 7) return std::nullopt;
+  const std::optional<Outline> lednicer = from_lednicer(blocks[0]);
+  const Outline& points = lednicer ? *lednicer : blocks[0];
   if (!lednicer && !is_selig(points)) return std::nullopt;
 
+  require(damaged_line == 0, "line ", damaged_line, ": a point needs two finite numbers");
   const geometry::Box box = geometry::bounds(points);
   if (box.high.x() - points.back().x() > 0.1 * box.size().x()) {
     if (!lednicer && extension != ".dat") return std::nullopt;  // Some other polygon.
-    require(block.line_after == 0, "line ", block.line_after, ": ", excerpt(block.text_after), " is not a point");
     no_shapes("the airfoil is open: it stops at x = ", points.back().x(), ", short of the trailing edge");
   }
   Shapes shapes;

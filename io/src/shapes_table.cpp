@@ -13,12 +13,14 @@ namespace {
 /// Gathers the rows of a table into shapes. The rows of a shape need not stand together.
 class PointGatherer {
  public:
-  PointGatherer(PointColumns columns, DecimalMarks marks, Reading& reading)
+  PointGatherer(PointColumns columns, DecimalMarks marks, Reading& reading, std::size_t lines)
       : columns_(std::move(columns)),
         marks_(marks),
         reading_(reading),
         values_(columns_.names.size()),
-        current_(columns_.names.size()) {}
+        current_(columns_.names.size()) {
+    points_.reserve(lines);
+  }
 
   void add(const RowReader& row) {
     const auto cells = row.cells();
@@ -50,6 +52,11 @@ class PointGatherer {
 
   Shapes finish() {
     if (shape_count_ > 2 && std::ssize(points_) == shape_count_) {
+      if (columns_.keys.empty()) {  // The text is double-spaced.
+        Shapes one;
+        one.add(geometry::Shape(points_));
+        return one;
+      }
       no_shapes("each row has a shape of its own, as in a table of positions; if the rows are the points of one ",
                 "outline, leave the first name out, as in --columns ,x,y");
     }
@@ -70,9 +77,7 @@ class PointGatherer {
   };
 
   [[nodiscard]] std::string shape_name(Index shape) const {
-    std::string name;
-    for (const Index c : columns_.keys) name.append(name.empty() ? "" : ":") += values_[c][shape];
-    return columns_.keys.empty() ? std::to_string(shape) : name;
+    return columns_.keys.empty() ? std::to_string(shape) : values_[columns_.keys[0]][shape];
   }
 
   void begin_run(const RowReader& row) {
@@ -106,6 +111,9 @@ class PointGatherer {
     if (is_new) values_[c].push_back(value);
     if (values_[c][shape].empty()) values_[c][shape] = value;
     if (value.empty() || value == values_[c][shape]) return true;
+    require(find_column(columns_.names, "label") != c, "line ", row.line(), ": shape ", shape_name(shape),
+            " has two labels, ", excerpt(values_[c][shape]), " and ", excerpt(value),
+            "; to ignore them, leave the column out of --columns");
     ++reading_
           .tally[text("files whose column ", excerpt(columns_.names[c]), " was left out, as it varies within a shape")];
     values_[c].clear();
@@ -153,12 +161,15 @@ class PointGatherer {
     return shapes;
   }
 
-  /// The first key names the shapes if it can do so alone, and else all keys do.
+  /// As many keys name the shapes as it takes to tell them apart.
   void name_shapes(Shapes& shapes) {
     if (columns_.keys.empty()) return;
     const Index first = columns_.keys[0];
     const bool alone = all_distinct(values_[first]);
-    for (Index i = 0; i < shapes.size(); ++i) shapes.id.push_back(alone ? values_[first][i] : shape_name(i));
+    shapes.id = values_[first];
+    for (std::size_t k = 1; k < columns_.keys.size() && !all_distinct(shapes.id); ++k) {
+      for (Index i = 0; i < shapes.size(); ++i) shapes.id[i].append(":") += values_[columns_.keys[k]][i];
+    }
     std::vector<std::string>& names = columns_.names;
     const std::optional<Index> frame = find_column(names, "frame");
     if (frame && !find_column(names, "time") && std::ranges::all_of(values_[*frame], is_number)) names[*frame] = "time";
@@ -181,6 +192,12 @@ class PointGatherer {
   std::vector<double> ranks_;
   double height_ = 0.0;
 };
+
+/// A little more than the first lines suggest.
+std::size_t estimated_lines(std::string_view content) {
+  const std::string_view head = content.substr(0, 1 << 20);
+  return static_cast<std::size_t>(1.2 * std::ranges::count(head, '\n') * content.size() / (head.size() + 1.0));
+}
 
 /// Solvers write facets as pairs of rows with an empty row after each.
 bool holds_facets(const Shapes& blocks) {
@@ -219,7 +236,7 @@ Shapes chained(const Shapes& blocks, const Reading& reading) {
 
 Shapes read_table_shapes(std::string_view content, Reading& reading) {
   RowReader rows(content, reading.options->text);
-  PointGatherer gatherer(PointColumns(rows, *reading.options), rows.marks, reading);
+  PointGatherer gatherer(PointColumns(rows, *reading.options), rows.marks, reading, estimated_lines(content));
   while (rows.next()) gatherer.add(rows);
   Shapes shapes = gatherer.finish();
   return holds_facets(shapes) ? chained(shapes, reading) : std::move(shapes);

@@ -32,9 +32,14 @@ bool is_grouped(std::string_view text, char mark) {
 
 /// The value of the text if `mark` is its decimal mark.
 std::optional<double> parse_with_mark(std::string_view text, char mark) {
+  if (text.size() > 400) return std::nullopt;
   std::string plain(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
   if (plain.starts_with("\u2212")) plain.replace(0, 3, "-");
   const char other = mark == '.' ? ',' : '.';
+  for (const std::string_view spacer : {"\u00a0", "\u202f", "'"}) {  // These too stand between thousands.
+    for (std::size_t at = plain.find(spacer); at != std::string::npos; at = plain.find(spacer, at))
+      plain.replace(at, spacer.size(), 1, other);
+  }
   if (plain.find(other) != std::string::npos) {
     if (!is_grouped(std::string_view(plain).substr(0, plain.find(mark)), other)) return std::nullopt;
     if (plain.find(other, plain.find(mark)) != std::string::npos) return std::nullopt;

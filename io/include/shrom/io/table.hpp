@@ -11,7 +11,7 @@ namespace shrom::io {
 
 /// Settles what a file leaves in doubt. Zero means: as the file shows.
 struct TableOptions {
-  char separator = 0;  ///< A space stands for any run of spaces and tabs.
+  char separator = 0;  ///< One of , ; | and tab; or a space, for any run of spaces and tabs.
   char decimal = 0;    ///< '.' or ','.
 };
 
