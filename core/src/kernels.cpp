@@ -10,6 +10,7 @@ extern const Kernels baseline;
 extern const Kernels neon;
 extern const Kernels avx2;
 extern const Kernels avx512;
+extern const Kernels avx512vnni;
 
 namespace {
 
@@ -23,6 +24,7 @@ const std::vector<const Kernels*>& runnable_variants() {
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) found.push_back(&avx2);
     if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) found.push_back(&avx512);
+    if (found.back() == &avx512 && __builtin_cpu_supports("avx512vnni")) found.push_back(&avx512vnni);
 #endif
     return found;
   }();

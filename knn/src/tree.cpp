@@ -3,6 +3,8 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/knn/distinct_rows.hpp>
 
+#include <sys/mman.h>
+
 namespace shrom::knn {
 namespace {
 
@@ -60,6 +62,20 @@ void split(Tree& tree, const MatrixF& heads, Index first, Index last, std::span<
   tree.shells[node] = {shell(points.first(near)), shell(points.subspan(near))};
 }
 
+/// Memory that is not yet touched, so that the threads which fill it share the cost of that. A search jumps about in
+/// it, so it is best in large pages.
+float* allocate_leaves(Index count) {
+  constexpr std::size_t large_page = 2 << 20;
+  const std::size_t unit = count * sizeof(float) < large_page ? 64 : large_page;
+  const std::size_t bytes = (count * sizeof(float) + unit - 1) / unit * unit;
+  void* const memory = std::aligned_alloc(unit, bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  if (unit == large_page) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+  return static_cast<float*>(memory);
+}
+
 }  // namespace
 
 Tree::Tree(const MatrixViewF& data, double p, int threads) : data(data), coordinates(data, p, threads) {
@@ -87,11 +103,12 @@ Tree::Tree(const MatrixViewF& data, double p, int threads) : data(data), coordin
   }
 
   for (Index i = 0; i < points(); ++i) rows[i] = distinct.firsts[order[i].item];
-  leaf_values.resize(leaves());
+  leaf_values.reset(allocate_leaves(leaves() * coordinates.leaf_values()));
+  byte_errors.resize(leaves());
   core::parallel_blocks(points(), core::leaf_size, threads, [&](Index begin, Index end) {
-    auto& values = leaf_values[begin / core::leaf_size];
-    values.resize(coordinates.size() * core::leaf_size);
-    coordinates.fill_leaf(data, std::span(rows).subspan(begin, end - begin), values.data());
+    float* const values = leaf_values.get() + begin / core::leaf_size * coordinates.leaf_values();
+    coordinates.fill_leaf(data, std::span(rows).subspan(begin, end - begin), values);
+    byte_errors[begin / core::leaf_size] = std::ranges::max(byte_errors_in(begin / core::leaf_size));
   });
 }
 

@@ -44,16 +44,14 @@ class Ranking {
  public:
   Ranking(const Tree& tree, const Distance& distance, Index k) : tree_(tree), metric_(distance.metric), k_(k) {}
 
-  void rank(const float* query, std::span<const std::int32_t> positions) {
-    const auto power_distance = core::kernels().power_distance;
+  /// Ranks the candidates of query q of a finished search. Returns false if its distances overflowed.
+  bool rank(const float* query, GroupSearch& search, Index q) {
     unsorted_.clear();
-    for (const std::int32_t position : positions) {
-      Index row = tree_.rows[position];
-      const double sum = power_distance(query, tree_.data.row(row).data(), tree_.data.cols(), tree_.coordinates.p());
-      for (Index copies = 0; row >= 0 && copies < k_; ++copies, row = tree_.next_copy[row])
-        unsorted_.push_back({sum, row});
-    }
+    largest_ = 0.0;
+    measure(query, search.likeliest(q));
+    measure(query, search.rivals(q, to_root(largest_, tree_.coordinates.p())));
     sort();
+    return std::ssize(sorted_) >= k_;
   }
 
   /// Fills a row of the result. If the query is that row of the data, it comes first.
@@ -77,10 +75,29 @@ class Ranking {
     bool operator<(const Ranked& other) const { return sum < other.sum || (sum == other.sum && row < other.row); }
   };
 
+  void measure(const float* query, std::span<const std::int32_t> positions) {
+    const auto power_distance = core::kernels().power_distance;
+    // The rows lie anywhere in the data. Asking for all of them first lets the misses overlap.
+    rows_.clear();
+    for (const std::int32_t position : positions) {
+      rows_.push_back(tree_.rows[position]);
+      __builtin_prefetch(tree_.data.row(rows_.back()).data());
+      __builtin_prefetch(&tree_.next_copy[rows_.back()]);
+    }
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const auto ahead = row_span(tree_.data, rows_[std::min(i + 2, rows_.size() - 1)]);
+      for (std::size_t line = 16; line < ahead.size(); line += 16) __builtin_prefetch(&ahead[line]);
+      const double sum =
+          power_distance(query, tree_.data.row(rows_[i]).data(), tree_.data.cols(), tree_.coordinates.p());
+      largest_ = std::max(largest_, sum);
+      for (Index row = rows_[i], copies = 0; row >= 0 && copies < k_; ++copies, row = tree_.next_copy[row])
+        unsorted_.push_back({sum, row});
+    }
+  }
+
   /// Spreads the sums over buckets, which leaves next to nothing for a comparison sort to do.
   void sort() {
-    double largest = std::numeric_limits<double>::min();
-    for (const Ranked& item : unsorted_) largest = std::max(largest, item.sum);
+    const double largest = std::max(largest_, std::numeric_limits<double>::min());
     const Index buckets = 4 * std::ssize(unsorted_);
     const auto bucket = [&](const Ranked& item) { return static_cast<Index>(item.sum / largest * buckets); };
     starts_.assign(buckets + 2, 0);
@@ -104,6 +121,8 @@ class Ranking {
   const Tree& tree_;
   Metric metric_;
   Index k_;
+  double largest_ = 0.0;
+  std::vector<Index> rows_;
   std::vector<Ranked> unsorted_;
   std::vector<Ranked> sorted_;
   std::vector<std::int32_t> starts_;
@@ -119,7 +138,7 @@ Neighbours search_in_order(const Tree& tree, const Distance& distance, const Mat
   Neighbours result{MatrixOf<std::int32_t>(queries.rows(), k), MatrixF(queries.rows(), k)};
   // Short rows are cheap to fetch, and a small group finds its own surroundings sooner.
   const Index group = leaf_size * (queries.cols() <= 8 ? 1 : GroupSearch::max_leaves);
-  const Index leaf_values = tree.coordinates.size() * leaf_size;
+  const Index leaf_values = tree.coordinates.leaf_values();
   core::parallel_blocks(std::ssize(order), 256, execution, "neighbours", [&](Index begin, Index end) {
     GroupSearch search(tree, k);
     Ranking ranking(tree, distance, k);
@@ -133,9 +152,8 @@ Neighbours search_in_order(const Tree& tree, const Distance& distance, const Mat
       }
       search.run(leaves, std::ssize(rows));
       for (Index q = 0; q < std::ssize(rows); ++q) {
-        require(std::ssize(search.candidates(q)) >= std::min(k, tree.points()), "row ", rows[q],
+        require(ranking.rank(queries.row(rows[q]).data(), search, q), "row ", rows[q],
                 " is too far from the others to be compared with them");
-        ranking.rank(queries.row(rows[q]).data(), search.candidates(q));
         for (Index row = rows[q]; row >= 0; row = self ? tree.next_copy[row] : -1) ranking.write(result, row, self);
       }
     }

@@ -89,6 +89,14 @@ TEST_CASE("neighbours are exact at any scale, offset and spread of scales", "[kn
   check_neighbours(knn::nearest_neighbours(data, 10), data, data, true);
 }
 
+TEST_CASE("neighbours are exact in pure noise, where wide rows are compared as bytes", "[knn]") {
+  MatrixF data = random_matrix<float>(900, GENERATE(64, 101, 207, 400));
+  SECTION("with a few heavy values") { data = data.array().cube(); }
+  SECTION("with ties") { data = data.array().round(); }
+  SECTION("with near copies") { data.topRows(400) = (1e-4F * data.topRows(400)).rowwise() + data.row(899); }
+  with_every_kernel_variant([&] { check_neighbours(knn::nearest_neighbours(data, 20), data, data, true); });
+}
+
 TEST_CASE("neighbours do not depend on the number of threads", "[knn]") {
   const MatrixF data = noisy_surface(2000, 30);
   const knn::Neighbours one = knn::nearest_neighbours(data, 15, {}, {.threads = 1});

@@ -4,6 +4,10 @@
 
 #include "vector.hpp"
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
 namespace shrom::core {
 namespace {
 
@@ -21,17 +25,77 @@ inline V power(V x, double p) {
   return x;
 }
 
+/// One bit a lane, set where a <= b.
+inline std::uint32_t lanes_within(Vector<float> a, Vector<float> b) {
+#if defined(__x86_64__) && SHROM_VECTOR_BYTES == 64
+  return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#elif defined(__x86_64__) && SHROM_VECTOR_BYTES == 32
+  return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+#elif defined(__x86_64__)
+  return _mm_movemask_ps(_mm_cmple_ps(a, b));
+#else
+  const Vector<std::int32_t> bits = (a <= b) & Vector<std::int32_t>{1, 2, 4, 8};
+  return sum_of<std::int32_t>(bits);
+#endif
+}
+
+constexpr int leaf_vectors = leaf_size / lanes<float>;
+
+/// Stores a query's sums, and appends it at `kept` unless it is done. Returns the next free place.
+template <int P>
+[[gnu::always_inline]] inline LeafQuery* settle(const LeafScan& scan, const LeafQuery& query, const float* point,
+                                                const Vector<float> (&sums)[leaf_vectors], LeafQuery* kept) {
+  float* const to = query.sums;
+  const float limit = query.limit;
+  const float tail = point[scan.tail];
+  std::uint32_t within = 0;
+#pragma GCC unroll 8
+  for (int v = 0; v < leaf_vectors; ++v) {
+    const Vector<float> rest = load(scan.leaf + scan.tail * leaf_size + v * lanes<float>) - tail;
+    within |= lanes_within(sums[v] + power<P>(rest, scan.p), limit - Vector<float>{}) << v * lanes<float>;
+    store(to + v * lanes<float>, sums[v]);
+  }
+  // Member by member: a copy of the whole would have to wait for any earlier store to a part.
+  kept->point = point;
+  kept->sums = to;
+  kept->limit = limit;
+  kept->index = query.index;
+  kept->within = within;
+  return kept + (within != 0);
+}
+
+/// Passes the queries to tile<size>(first, kept), as many at once as the registers hold, and returns the number kept.
+template <class Tile>
+inline Index scan_in_tiles(const float* upcoming, LeafQuery* queries, Index count, const Tile& tile) {
+  constexpr int widest = SHROM_VECTOR_REGISTERS / 2 / leaf_vectors;
+  LeafQuery* kept = queries;
+  Index i = 0;
+  for (; i + widest <= count; i += widest) {
+    if (upcoming != nullptr && i < 40) {
+#pragma GCC unroll 16
+      for (int line = 0; line < 2 * widest; ++line) __builtin_prefetch(upcoming + i * leaf_size + line * 16, 0, 2);
+    }
+    kept = tile.template operator()<widest>(queries + i, kept);
+  }
+  if constexpr (widest > 4) {
+    for (; i + 4 <= count; i += 4) kept = tile.template operator()<4>(queries + i, kept);
+  }
+  for (; i + 2 <= count; i += 2) kept = tile.template operator()<2>(queries + i, kept);
+  if (i < count) kept = tile.template operator()<1>(queries + i, kept);
+  return kept - queries;
+}
+
 /// Scans `Queries` queries from `next` on, and appends those that are not done at `kept`.
 template <int P, int Queries>
-inline LeafQuery* scan_tile(const LeafScan& scan, const LeafQuery* next, LeafQuery* kept) {
-  constexpr int vectors = leaf_size / lanes<float>;
-  Vector<float> sums[Queries][vectors];
+inline LeafQuery* scan_tile(const LeafScan scan, const LeafQuery* next, LeafQuery* kept) {
+  Vector<float> sums[Queries][leaf_vectors];
   const float* points[Queries];
 #pragma GCC unroll 8
   for (int q = 0; q < Queries; ++q) {
     points[q] = next[q].point;
 #pragma GCC unroll 8
-    for (int v = 0; v < vectors; ++v) sums[q][v] = scan.begin ? load(next[q].sums + v * lanes<float>) : Vector<float>{};
+    for (int v = 0; v < leaf_vectors; ++v)
+      sums[q][v] = scan.begin ? load(next[q].sums + v * lanes<float>) : Vector<float>{};
   }
   const auto term = [leaf = scan.leaf, p = scan.p](Index k, float coordinate, int v) {
     return power<P>(load(leaf + k * leaf_size + v * lanes<float>) - coordinate, p);
@@ -40,39 +104,19 @@ inline LeafQuery* scan_tile(const LeafScan& scan, const LeafQuery* next, LeafQue
 #pragma GCC unroll 8
     for (int q = 0; q < Queries; ++q) {
 #pragma GCC unroll 8
-      for (int v = 0; v < vectors; ++v) sums[q][v] += term(k, points[q][k], v);
+      for (int v = 0; v < leaf_vectors; ++v) sums[q][v] += term(k, points[q][k], v);
     }
   }
-  const auto smaller = [](auto a, auto b) { return a < b ? a : b; };
-  const Index tail = scan.tail;
 #pragma GCC unroll 8
-  for (int q = 0; q < Queries; ++q) {
-    const LeafQuery query = next[q];
-    Vector<float> least{};
-#pragma GCC unroll 8
-    for (int v = 0; v < vectors; ++v) {
-      store(query.sums + v * lanes<float>, sums[q][v]);
-      const Vector<float> bound = sums[q][v] + term(tail, points[q][tail], v);
-      least = v == 0 ? bound : smaller(least, bound);
-    }
-    *kept = query;
-    kept += fold<float, SHROM_VECTOR_BYTES>(least, smaller) <= query.limit;
-  }
+  for (int q = 0; q < Queries; ++q) kept = settle<P>(scan, next[q], points[q], sums[q], kept);
   return kept;
 }
 
 template <int P>
 Index scan_leaf_with(const LeafScan& scan, LeafQuery* queries, Index count) {
-  constexpr int tile = SHROM_VECTOR_REGISTERS / 2 * lanes<float> / leaf_size;
-  LeafQuery* kept = queries;
-  Index i = 0;
-  for (; i + tile <= count; i += tile) kept = scan_tile<P, tile>(scan, queries + i, kept);
-  if constexpr (tile > 4) {
-    for (; i + 4 <= count; i += 4) kept = scan_tile<P, 4>(scan, queries + i, kept);
-  }
-  for (; i + 2 <= count; i += 2) kept = scan_tile<P, 2>(scan, queries + i, kept);
-  if (i < count) kept = scan_tile<P, 1>(scan, queries + i, kept);
-  return kept - queries;
+  return scan_in_tiles(scan.upcoming, queries, count, [&]<int Queries>(const LeafQuery* next, LeafQuery* kept) {
+    return scan_tile<P, Queries>(scan, next, kept);
+  });
 }
 
 inline Index scan_leaf(const LeafScan& scan, LeafQuery* queries, Index count) {
@@ -83,18 +127,16 @@ inline Index scan_leaf(const LeafScan& scan, LeafQuery* queries, Index count) {
 
 template <int P>
 std::uint32_t meet_shell_with(const LeafShell& shell, const float* sums, const float* radii) {
-  Vector<std::uint32_t> lane_bits{};
-  for (int lane = 0; lane < lanes<float>; ++lane) lane_bits[lane] = 1U << lane;
-  Vector<std::uint32_t> bits{};
+  std::uint32_t bits = 0;
   for (int i = 0; i < leaf_size; i += lanes<float>) {
     const Vector<float> sum = load(sums + i);
     const Vector<float> inner = shell.low - load(radii + i);
     const Vector<float> least = power<P>(inner > 0 ? inner : 0, shell.p);
     const Vector<float> most = power<P>(shell.high + load(radii + i), shell.p);
     // The margin covers sums that underflow.
-    bits |= sum + 1e-30F < least ? 0 : (sum > most ? 0 : lane_bits << i);
+    bits |= (lanes_within(least, sum + 1e-30F) & lanes_within(sum, most)) << i;
   }
-  return fold<std::uint32_t, SHROM_VECTOR_BYTES>(bits, [](auto a, auto b) { return a | b; });
+  return bits;
 }
 
 inline std::uint32_t meet_shell(const LeafShell& shell, const float* sums, const float* radii) {

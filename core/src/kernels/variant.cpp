@@ -1,5 +1,6 @@
 // One table of kernels. The build compiles this file once for each instruction set, named by SHROM_VARIANT.
 
+#include "bytes.hpp"
 #include "distances.hpp"
 #include "elementwise.hpp"
 #include "gemm.hpp"
@@ -21,6 +22,7 @@ const Kernels SHROM_VARIANT{SHROM_NAME(SHROM_VARIANT),
                             table<double>(),
                             adam,
                             scan_leaf,
+                            scan_bytes,
                             meet_shell,
                             power_distance,
                             warp_band,

@@ -57,6 +57,7 @@ struct LeafQuery {
   float* sums;  ///< leaf_size running sums of |difference|^p.
   float limit;  ///< The query is done with the leaf once no point's lower bound is within this.
   int index;
+  std::uint32_t within = 0;  ///< Set by a scan: one bit for each point whose bound is within the limit.
 };
 
 /// Adds coordinates [begin, end) to each query's sums. Coordinate `tail` holds the norm of all later ones, and
@@ -67,6 +68,16 @@ struct LeafScan {
   Index end;
   Index tail;
   float p;
+  const float* upcoming = nullptr;  ///< Memory that the next scan will read, to be fetched during this one.
+};
+
+/// For p = 2, a scan can also read coordinates that are rounded to signed bytes, four in the place of each float. These
+/// follow its `tail`, in this order.
+enum ByteExtra {
+  byte_scale = 1,  ///< What a byte of 1 stands for.
+  byte_square,     ///< The sum of the squares of what the bytes stand for.
+  byte_offset,     ///< 128 times the sum of the bytes.
+  byte_extras
 };
 
 /// The points whose distance from some centre is between `low` and `high`.
@@ -117,6 +128,8 @@ struct Kernels {
   void (*adam)(const AdamStep&, const float* gradient, float* m, float* v, float* weights, Index n);
   /// Moves the queries that are not done to the front, and returns their number.
   Index (*scan_leaf)(const LeafScan&, LeafQuery* queries, Index count);
+  /// The same on bytes. Null where the instruction set makes that no faster.
+  Index (*scan_bytes)(const LeafScan&, LeafQuery* queries, Index count);
   /// Bit i says whether ball i of leaf_size meets the shell. `sums` are the p-th powers of their distances from its
   /// centre.
   std::uint32_t (*meet_shell)(const LeafShell&, const float* sums, const float* radii);
