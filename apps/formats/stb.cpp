@@ -15,24 +15,24 @@ using StbPixels = std::unique_ptr<Sample[], decltype(&stbi_image_free)>;
 struct StbInput {
   std::string_view rest;
   bool truncated = false;
-
-  static constexpr stbi_io_callbacks callbacks{
-      .read =
-          [](void* self, char* out, int wanted) {
-            auto& input = *static_cast<StbInput*>(self);
-            const auto given = static_cast<int>(input.rest.copy(out, wanted));
-            input.rest.remove_prefix(given);
-            constexpr int read_ahead = 128;
-            input.truncated |= given < wanted && (given == 0 || wanted != read_ahead);
-            return given;
-          },
-      .skip =
-          [](void* self, int count) {
-            std::string_view& rest = static_cast<StbInput*>(self)->rest;
-            rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
-          },
-      .eof = [](void* self) { return static_cast<StbInput*>(self)->rest.empty() ? 1 : 0; }};
 };
+
+constexpr stbi_io_callbacks stb_callbacks{
+    .read =
+        [](void* self, char* out, int wanted) {
+          auto& input = *static_cast<StbInput*>(self);
+          const auto given = static_cast<int>(input.rest.copy(out, wanted));
+          input.rest.remove_prefix(given);
+          constexpr int read_ahead = 128;
+          input.truncated |= given < wanted && (given == 0 || wanted != read_ahead);
+          return given;
+        },
+    .skip =
+        [](void* self, int count) {
+          std::string_view& rest = static_cast<StbInput*>(self)->rest;
+          rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
+        },
+    .eof = [](void* self) { return static_cast<StbInput*>(self)->rest.empty() ? 1 : 0; }};
 
 /// Some releases of stb leave the 16-bit samples of a PGM in the file's byte order.
 bool stb_leaves_bytes_swapped() {
@@ -49,7 +49,7 @@ GreyPage load_page(std::string_view bytes, const Load& load) {
   int width = 0;
   int height = 0;
   int channels = 0;
-  const StbPixels<Sample> pixels(load(&StbInput::callbacks, &input, &width, &height, &channels, 0), stbi_image_free);
+  const StbPixels<Sample> pixels(load(&stb_callbacks, &input, &width, &height, &channels, 0), stbi_image_free);
   require(!input.truncated, "the image is truncated");
   require(pixels != nullptr, "the image is damaged, or compressed in a way that cannot be read; save it as PNG");
   const Index row = Index{width} * channels;
