@@ -39,17 +39,21 @@ void Splitter::find_legs(std::span<const double> gaps) {
   for (Index i = origin + 1; i < origin + n; ++i) {
     // A decoder blurs, so only what is mostly gap counts. A gap of less than one step can be believed only when the
     // steps on both sides have none at all, as in a shape's own features.
-    constexpr double none = 1e-7;
-    const auto is_none = [&](Index j) { return std::abs(gap(j)) < none; };
-    const bool sharp = gap(i) > none && is_none(i - 1) && (is_none(i + 1) || is_none(i + 2));
+    const auto is_none = [&](Index j) { return gap(j) == 0.0; };
+    const bool sharp = gap(i) > 1e-6 && is_none(i - 1) && (is_none(i + 1) || is_none(i + 2));
     if (gap(i) <= 0.5 && !sharp) continue;
     Index first = i;
     Index last = i;
     while (last + 1 < origin + n && gap(last + 1) > 0.5) ++last;
-    // Then the leg's skirts, down to the valleys on both sides.
-    while (first > free_from && gap(first - 1) > 0.02 && gap(first - 1) < gap(first)) --first;
+    // Then the leg's skirts, out to where they fade, or else to the lowest point before the next leg.
+    constexpr double faded = 0.04;
     if (sharp && !is_none(i + 1)) last = i + 1;
-    while (last + 1 < origin + n && gap(last + 1) > 0.02 && gap(last + 1) < gap(last)) ++last;
+    while (first > free_from && gap(first - 1) >= faded) --first;
+    Index lowest = last;
+    while (last + 1 < origin + n && gap(last + 1) >= faded && gap(last + 1) <= 0.5) {
+      if (gap(++last) < gap(lowest)) lowest = last;
+    }
+    if (gap(last + 1) > 0.5) last = lowest;
     legs_.push_back({.first = first, .count = last + 1 - first});
     free_from = last + 1;
     i = last;
