@@ -6,24 +6,27 @@
 namespace shrom {
 namespace {
 
-/// The network reads the first shape, the change to the last, and the fraction as this many waves.
-constexpr Index bridge_waves = 8;
+constexpr Index bridge_waves = 6;
 
+/// The network reads the outline whose points have moved straight from the first shape towards the last. Besides, it
+/// reads the whole change and the fraction, both faded to nothing at the ends and between shapes that are alike.
+/// There it thus only has to return the outline that it is given.
 void write_question(std::span<const float> first, std::span<const float> last, double fraction,
                     std::span<float> question) {
   const std::size_t width = first.size();
   const auto part = static_cast<float>(fraction);
-  for (std::size_t j = 0; j < width; ++j) {
-    question[j] = first[j] + part * (last[j] - first[j]);
-    question[width + j] = last[j] - first[j];
-  }
-  // The less the two shapes differ, the less the fraction can matter.
+  constexpr float knee = 0.1F;
   const float change = std::sqrt(core::kernels().f32.squared_distance(first.data(), last.data(), std::ssize(first)) /
                                  static_cast<float>(width));
-  const float amplitude = 6 * change / (change + 0.3F);
+  const float fade = 4 * part * (1 - part) * change / (change + knee);
+  for (std::size_t j = 0; j < width; ++j) {
+    question[j] = first[j] + part * (last[j] - first[j]);
+    question[width + j] = fade * (last[j] - first[j]);
+  }
   for (Index k = 0; k < bridge_waves; ++k) {
-    const auto harmonic = static_cast<float>(k + 1);
-    question[2 * width + k] = amplitude / harmonic * std::cos(std::numbers::pi_v<float> * harmonic * part);
+    const auto harmonic = static_cast<float>(k);
+    question[2 * width + k] =
+        6 * fade * change / (change + 0.5F) / (1 + harmonic) * std::cos(std::numbers::pi_v<float> * harmonic * part);
   }
 }
 
@@ -62,17 +65,10 @@ struct Films {
   [[nodiscard]] Triple draw(core::Random& random) const {
     const Index film = film_of_frame[random.below(std::ssize(film_of_frame))];
     const Index frames = std::ssize(rows[film]);
-    if (random.uniform() < 0.15) {  // Each of two neighbours is its own answer, however little they differ.
-      const Index frame = random.below(frames - 1);
-      const Index end = random.below(2);
-      const Index span = random.below(2);
-      return {rows[film][frame], rows[film][frame + end * span], rows[film][frame + span],
-              span == 0 ? random.uniform() : static_cast<double>(end)};
-    }
     const auto span =
         std::min(frames - 1, static_cast<Index>(2 * std::pow(std::max(1.0, 0.3 * frames) + 0.5, random.uniform())));
     const Index first = std::clamp<Index>(random.below(frames) - span / 2, 0, frames - 1 - span);
-    const Index middle = first + (random.uniform() < 0.15 ? span * random.below(2) : 1 + random.below(span - 1));
+    const Index middle = first + (random.uniform() < 0.2 ? span * random.below(2) : 1 + random.below(span - 1));
     const std::vector<double>& t = times[film];
     return {rows[film][first], rows[film][middle], rows[film][first + span],
             (t[middle] - t[first]) / (t[first + span] - t[first])};
@@ -111,7 +107,7 @@ std::optional<Bridge> fit_bridge(const Corpus& corpus, Fitting& fitting) {
   bridge.network = {widths, nn::Activation::silu, core::Random(options.seed, "bridge")};
 
   // In-between frames are judged by their tangents as much as by their area.
-  const OutlineWeights weights{.slide = 0.3, .steps = 3.0, .gaps = 1.0};
+  const OutlineWeights weights{.slide = 0.3, .steps = 3, .gaps = 1.0};
   const auto loss = [&](const Films& from, Tape<float>& tape, core::Random& random, Index count) {
     const Var<float> questions = tape.matrix(count, widths[0]);
     const std::span<Index> answers = tape.scratch<Index>(count);

@@ -7,11 +7,6 @@
 namespace shrom {
 namespace {
 
-double tune(const char* name, double value) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : value;
-}
-
 /// The squared distance between two rows.
 double apart(std::span<const float> a, std::span<const float> b) {
   return core::kernels().f32.squared_distance(a.data(), b.data(), std::ssize(a));
@@ -26,7 +21,7 @@ CorpusPath::CorpusPath(const Model& model, int threads)
 
 /// Moves each point of the outline in a straight line, and asks at each moment what the corpus has that looks so.
 MatrixF CorpusPath::among_landmarks(const MatrixF& ends, std::span<const double> fractions) const {
-  static const Index neighbours = tune("NB", 12);
+  constexpr Index neighbours = 12;
   const MatrixF& features = model_.landmarks.features;
   const Index count = features.rows();
   const Index k = std::min(neighbours, count - 1);
@@ -64,38 +59,46 @@ MatrixF CorpusPath::operator()(std::span<const float> first, std::span<const flo
   const MatrixF route = model_.bridge ? (*model_.bridge)(first, last, asked, tape) : among_landmarks(ends, asked);
 
   // If its ends do not even resemble the frames, these are shapes that the corpus knows nothing about.
-  static const double doubt = tune("DOUBT", 0.25);
+  constexpr double doubt = 0.25;
   const double miss = (to_inputs(curves_, route.topRows(2), 1) - ends).norm() / ends.norm();
   // And between frames that are nearly alike, the route's own errors outweigh what it knows.
-  static const double close = tune("CLOSE", 0.1);
+  constexpr double close = 0.07;
   const double span = apart(row_span(route, 0), row_span(route, 1));
-  static const double base = tune("TRUST", 1);
-  const auto trust = static_cast<float>(base / (1 + std::pow(miss / doubt, 4)) * span / (span + close * close));
+  const auto trust = static_cast<float>(span / (span + close * close) / (1 + std::pow(miss / doubt, 4)));
 
   // What the route misses at a frame is likely missed nearby too, and less so the more the shape has changed: a
   // Gaussian process with an exponential kernel, conditioned on both ends. Time counts as a little change, for
   // frames between which nothing happens.
-  static const double memory = tune("MEM", 0.3);
-  static const double drift = tune("DRIFT", 0.03);
+  constexpr double memory = 0.3;
+  constexpr double drift = 0.03;
   const auto kinship = [&](Index i, Index end) {
     const double change = std::sqrt(apart(row_span(route, i), row_span(route, end)));
     return std::exp(-std::hypot(change, drift * (asked[i] - asked[end])) / memory);
   };
-  const RowF first_miss = as_row(first) - route.row(0);
-  const RowF last_miss = as_row(last) - route.row(1);
   const double shared = kinship(0, 1);
-  MatrixF path = great_circle(model_.representation, first, last, fractions);
+
+  // Shapes are blended by their steps, in which a blend of outlines is the outline of the blend.
+  tape.clear();
+  const auto steps_of = [&](std::span<const float> features) {
+    RowF steps(curves_.width);
+    curves_.to_output(features, row_span(steps, 0));
+    return steps;
+  };
+  const RowF from = steps_of(first);
+  const RowF to = steps_of(last);
+  const RowF first_miss = from - steps_of(row_span(route, 0));
+  const RowF last_miss = to - steps_of(row_span(route, 1));
+  const Var<float> path = tape.matrix(std::ssize(fractions), curves_.width);
   for (Index i = 0; i < path.rows(); ++i) {
+    auto steps = as_row(path.value.span(i));
+    steps = from + static_cast<float>(fractions[i]) * (to - from);
     if (fractions[i] == 0.0 || fractions[i] == 1.0) continue;
-    const double to_first = kinship(i + 2, 0);
-    const double to_last = kinship(i + 2, 1);
-    const auto weight = [&](double own, double other) {
-      return static_cast<float>((own - shared * other) / (1 - shared * shared));
+    const auto weight = [&](Index end) {
+      return static_cast<float>((kinship(i + 2, end) - shared * kinship(i + 2, 1 - end)) / (1 - shared * shared));
     };
-    path.row(i) += trust * (route.row(i + 2) + weight(to_first, to_last) * first_miss +
-                            weight(to_last, to_first) * last_miss - path.row(i));
+    steps += trust * (steps_of(row_span(route, i + 2)) + weight(0) * first_miss + weight(1) * last_miss - steps);
   }
-  return path;
+  return curves_.to_features(path).value.matrix();
 }
 
 }  // namespace shrom
