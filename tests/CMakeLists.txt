@@ -32,3 +32,7 @@ if(TARGET shrom_formats)
   add_dependencies(test-formats shrom_command)
   target_compile_definitions(test-formats PRIVATE SHROM_COMMAND="$<TARGET_FILE:shrom_command>")
 endif()
+
+if(TARGET shrom_jet)
+  shrom_add_tests(jet shrom_jet)
+endif()

@@ -145,7 +145,8 @@ void Jet::advance(Chain& chain, bool held) {
   for (int j = 0; j < n; ++j) {
     const double viscous = 3 * ohnesorge_ * pi * r[j] * r[j] / l[j];
     const double held_back = tension_[j] * std::max(ohnesorge_ * thinning[j] / bridge_speed, 4 * time_step / l[j]);
-    damping_[j] = time_step * std::max({viscous, 0.6 * time_step * damping_[j], held_back});
+    const double stabilising = 0.6 * time_step * damping_[j] - 0.3 * chain.volume[j] / time_step;
+    damping_[j] = time_step * std::max({viscous, stabilising, held_back});
   }
   // (m_i + c_{i-1} + c_i) u_i - c_{i-1} u_{i-1} - c_i u_{i+1} = m_i u_i(old) + dt (T_i - T_{i-1}), by Thomas's method.
   std::vector<double>& ratio = scratch_;

@@ -109,8 +109,7 @@ Representation Representation::fit(const Shapes& shapes, std::span<const Index> 
     return shape.bodies() > 1 &&
            with_place([&] { return shapes.place(i); }, [&] { return geometry::Cleaner()(shape).bodies() > 1; });
   };
-  fitted.has_gaps = options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier &&
-                    std::ranges::any_of(rows, has_several_bodies);
+  fitted.has_gaps = std::ranges::any_of(rows, has_several_bodies);
 
   GeometryWorkspace workspace;
   std::vector<double> pixels;
@@ -139,6 +138,11 @@ Representation Representation::fit(const Shapes& shapes, std::span<const Index> 
 
 Index Representation::curve_width() const {
   return options.kind == FeatureKind::fourier ? 2 * (2 * options.harmonics + 1) : 2 * options.points;
+}
+
+Index Representation::width() const {
+  const bool marks_gaps = has_gaps && options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier;
+  return curve_width() + (marks_gaps ? options.points : 0);
 }
 
 Pose Representation::to_features(ShapeView shape, std::span<float> features, GeometryWorkspace& workspace,

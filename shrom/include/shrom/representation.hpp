@@ -58,7 +58,7 @@ struct Features {
 /// one number a point that says how much of its step is connector.
 struct Representation {
   RepresentationOptions options;
-  bool has_gaps = true;
+  bool has_gaps = true;  ///< Whether shapes have several bodies. The paper's assembly and Fourier series mark no gaps.
   double corpus_pixel = 0.0;  ///< The corpus's pixel, for shapes that do not show their own; 0 for exact data.
   double least_area = 1e-9;   ///< Over the squared perimeter. A thinner decode is sized as if it had this area.
   std::vector<geometry::Complex> reference;  ///< The template that rotation is measured from.
@@ -68,7 +68,7 @@ struct Representation {
                                           const RepresentationOptions& options);
 
   [[nodiscard]] Index curve_width() const;
-  [[nodiscard]] Index width() const { return curve_width() + (has_gaps ? options.points : 0); }
+  [[nodiscard]] Index width() const;
   /// The feature of a step that is all connector.
   [[nodiscard]] double gap_unit() const { return 0.5 / std::sqrt(static_cast<double>(options.points)); }
 

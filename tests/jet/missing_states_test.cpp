@@ -1,0 +1,138 @@
+// The whole method on simulated droplets, whose truth is known.
+
+#include <shrom/core/statistics.hpp>
+#include <shrom/geometry/revolution.hpp>
+#include <shrom/shrom.hpp>
+
+#include "jet/campaign.hpp"
+#include "support/catch.hpp"
+
+using namespace shrom;
+
+namespace {
+
+const Shapes& small_campaign() {
+  static const Shapes shapes = jet::simulate(jet::plan_campaign({.frames = 4500}));
+  return shapes;
+}
+
+const Model& droplet_model() {
+  static const Model model = fit(small_campaign(), parse_options("steps=1500 bridge-effort=0.4 map-effort=0.4"));
+  return model;
+}
+
+const Shapes& unseen_films() {
+  static const Shapes shapes =
+      jet::simulate(jet::plan_campaign({.frames = 4 * 241, .frames_per_shot = 241, .filmed = true, .seed = 1}));
+  return shapes;
+}
+
+Shapes sparse_film() { return unseen_films().select(std::vector<Index>{0, 50, 130, 240}); }
+
+}  // namespace
+
+TEST_CASE("the latent crosses pinch-off without a jump, and bodies decode separately", "[droplets]") {
+  std::vector<double> ratios;
+  for (const TopologyStep& step : topology_steps(droplet_model(), unseen_films(), unseen_films()))
+    ratios.push_back(step.over_around);
+  REQUIRE(ratios.size() >= 4);
+  CHECK(core::mean(ratios) < 3);
+  const Shapes back = droplet_model().decode(droplet_model().encode(unseen_films()));
+  const auto right = std::ranges::count_if(core::iota(back.size()),
+                                           [&](Index i) { return back[i].bodies() == unseen_films()[i].bodies(); });
+  CHECK(right > 0.9 * back.size());
+  const std::map<std::string, double>& figures = droplet_model().summary.figures;
+  CHECK(1 - figures.at("iou_mean") < (1 - figures.at("pca_xy_iou_mean")) / 2);
+}
+
+TEST_CASE("the default path passes through the frames, and beats the great circle between far ones", "[droplets]") {
+  const Shapes frames = sparse_film();
+  CHECK(std::ranges::min(ious(interpolate(droplet_model(), frames, upsample(frames, 1)), frames)) > 0.97);
+
+  const auto error = [](const Model& model, Scheme scheme) {
+    return run_protocol(model, unseen_films(), unseen_films(), {.every = 60}, {scheme})[0].geodesic;
+  };
+  const double circle = error(droplet_model(), Scheme::great_circle);
+  CHECK(error(droplet_model(), Scheme::corpus) < 0.7 * circle);
+  Model timeless = droplet_model();
+  timeless.bridge.reset();
+  CHECK(error(timeless, Scheme::corpus) < circle);
+}
+
+TEST_CASE("every scheme runs under every protocol", "[droplets]") {
+  std::vector<Index> every_tenth;
+  for (Index i = 0; i < 241; i += 10) every_tenth.push_back(i);
+  const Shapes film = unseen_films().select(every_tenth);
+  const auto scheme = static_cast<Scheme>(GENERATE(0, 1, 2, 3, 4, 5, 6));
+  for (const auto& [protocol, frames] :
+       {std::pair(Protocol::held_out, 12), {Protocol::leave_one_out, 23}, {Protocol::adjacent, 48}}) {
+    const auto errors = run_protocol(droplet_model(), film, film, {protocol, 2}, {scheme});
+    CHECK(errors[0].frames == frames);
+    CHECK(errors[1].frames + errors[2].frames + errors[3].frames == frames);
+    CHECK(errors[0].geodesic < 0.25);
+  }
+}
+
+TEST_CASE("conservation holds the volume of noisy frames", "[droplets]") {
+  const Shapes frames = jet::photograph(sparse_film(), {.noise = 1.0}, 0);
+  const Shapes path = interpolate(droplet_model(), frames, upsample(frames, 10), {.conserve = Conserve::volume});
+  const double volume = geometry::revolved_volume(unseen_films()[0], {1, 0}).amount;
+  for (Index i = 0; i < path.size(); ++i)
+    CHECK_THAT(geometry::revolved_volume(path[i], {1, 0}).amount / volume, near(1.0, 0.02));
+}
+
+TEST_CASE("times outside the span are refused unless asked for, and rows keep their order", "[droplets]") {
+  const Shapes frames = sparse_film();
+  const Moments moments{{160, 20}};
+  CHECK_THROWS_WITH(interpolate(droplet_model(), frames, moments), mentions("time 160 lies outside"));
+  const Shapes path = interpolate(droplet_model(), frames, moments, {.extrapolate = true});
+  CHECK(path.time == moments.time);
+  CHECK(centroid(path[0]).x() > centroid(frames[3]).x());
+}
+
+TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", "[droplets]") {
+  const Shapes truth = jet::simulate(jet::plan_campaign({.frames = 300, .frames_per_shot = 5, .seed = 2}));
+  Matrix settings(300, 9);
+  settings << truth.parameters, as_row(std::span(truth.time)).transpose();
+  settings(0, 0) = -150;
+  const Prediction prediction = predict(droplet_model(), settings);
+  const std::vector<double> overlaps = ious(prediction.shapes, truth, true);
+  CHECK(core::median(overlaps) > 0.85);
+  const auto covered =
+      std::ranges::count_if(core::iota(300), [&](Index i) { return 1 - overlaps[i] <= prediction.errors[i]; });
+  CHECK_THAT(static_cast<double>(covered) / 300, near(0.9, 0.1));
+  CHECK(prediction.outside[0]);
+  CHECK(std::count(prediction.outside.begin(), prediction.outside.end(), true) < 100);
+}
+
+TEST_CASE("parameters' units and constant columns make no difference", "[droplets]") {
+  Shapes shapes = small_campaign().select(core::iota(600));
+  const auto predicted = [&] {
+    const Model model = fit(shapes, parse_options("recipe=pod bridge-effort=0 map-effort=0.05"));
+    Matrix settings(shapes.size(), shapes.parameters.cols() + 1);
+    settings << shapes.parameters, as_row(std::span(shapes.time)).transpose();
+    return predict(model, settings.topRows(20)).shapes;
+  };
+  const Shapes before = predicted();
+  shapes.parameters.col(0) *= 1e-8;
+  shapes.parameters.col(3).array() += 1e4;
+  shapes.parameters.conservativeResize(Eigen::NoChange, 9);
+  shapes.parameters.col(8).setConstant(7);
+  shapes.parameter_names.emplace_back("constant");
+  CHECK((predicted().points == before.points));
+}
+
+TEST_CASE("designed settings keep their bounds, differ, and give the target in the solver", "[droplets]") {
+  const Shape target(unseen_films()[40]);
+  const Design found = design(droplet_model(), target, {.bounds = {{"w2", 12, 12}, {"V3", -20, -10}}, .count = 3});
+  REQUIRE(found.parameters.rows() == 3);
+  CHECK(std::ranges::is_sorted(found.iou, std::greater<>()));
+  CHECK((found.parameters.col(4).array() == 12).all());
+  CHECK(((found.parameters.col(2).array() + 15).abs() <= 5).all());
+  jet::Shot shot{.times = {found.parameters(0, 8)}};
+  std::copy_n(found.parameters.data(), 8, shot.waveform.begin());
+  Shapes wanted;
+  wanted.add(target);
+  CHECK(ious(jet::simulate(std::span(&shot, 1)), wanted, true)[0] > 0.85);
+  CHECK_THROWS_WITH(design(droplet_model(), target, {.bounds = {{"V9", 0, 1}}}), mentions("'V9' is not one of"));
+}
