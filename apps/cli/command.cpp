@@ -98,7 +98,7 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
     show_help(groups);
     throw HelpShown();
   }
-  const std::vector<std::filesystem::path> operands(arguments_.begin() + optind, arguments_.end());
+  std::vector<std::filesystem::path> operands(arguments_.begin() + optind, arguments_.end());
   require_usage(operands.size() >= least, "too few arguments");
   if (most > 0 || least == 0) {
     if (operands.size() > most) throw UsageError(text("unexpected argument ", operands[most].string()));

@@ -29,9 +29,7 @@ void run_fit(Call& call) {
   std::optional<Model> start;
   if (!from.empty()) {
     start = Model::load(from);
-    // Options that are not given now stay as they were, but for the length of training.
-    FitOptions inherited = start->options;
-    inherited.steps = 0;
+    FitOptions inherited = further_options(*start);
     for (const Option& entry : options_of(options)) {
       if (call.given(entry.name)) set_option(options_of(inherited), entry.name, entry.get());
     }
@@ -42,10 +40,8 @@ void run_fit(Call& call) {
   report_screening(call, shapes, screening, rejected);
 
   FitControl control{.execution = call.execution(), .start = start ? &*start : nullptr, .screening = &screening};
-  if (!std::filesystem::is_other(call.output())) control.checkpoint = call.output() += ".checkpoint";
-  if (std::filesystem::exists(control.checkpoint)) {
-    call.notice(text("Resuming from ", control.checkpoint.string(), ", if it is of these shapes and options."));
-  }
+  if (!io::is_stream(call.output())) control.checkpoint = call.output() += ".checkpoint";
+  control.notice = [&](const std::string& line) { call.notice(line); };
   Model model;
   try {
     model = fit(shapes, options, control);
@@ -53,7 +49,13 @@ void run_fit(Call& call) {
     throw Cancelled(std::filesystem::exists(control.checkpoint) ? "stopped; the same command goes on from here"
                                                                 : "stopped");
   }
-  model.save(call.output());
+  try {
+    model.save(call.output());
+  } catch (const Error& error) {
+    if (!std::filesystem::exists(control.checkpoint)) throw;
+    throw Error(text(error.what(), ". Training is kept in ", control.checkpoint.string(),
+                     "; once there is room, the same command finishes from there"));
+  }
   std::filesystem::remove(control.checkpoint);
 
   report_model(call, model);

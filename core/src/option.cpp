@@ -103,4 +103,15 @@ void set_option(std::span<const Option> options, std::string_view name, std::str
   with_place([&] { return text("option ", name); }, [&] { found->set(value); });
 }
 
+void set_options(std::span<const Option> options, std::string_view settings) {
+  for (const bool recipes : {true, false}) {
+    std::istringstream words{std::string(settings)};
+    for (std::string word; words >> word;) {
+      const std::size_t equals = word.find('=');
+      require(equals != std::string::npos, "'", word, "' is not of the form name=value");
+      if (word.starts_with("recipe=") == recipes) set_option(options, word.substr(0, equals), word.substr(equals + 1));
+    }
+  }
+}
+
 }  // namespace shrom

@@ -27,13 +27,12 @@ std::filesystem::path behind_links(std::filesystem::path path) {
   return path;
 }
 
-/// Whether the path names a device, a pipe or an open descriptor. None of these may be replaced.
+}  // namespace
+
 bool is_stream(const std::filesystem::path& path) {
   std::error_code error;
   return is_other(path, error) || path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd";
 }
-
-}  // namespace
 
 OutputFile::OutputFile(const std::filesystem::path& path) : path_(path), target_(behind_links(path)) {
   if (is_stream(path)) {
@@ -101,9 +100,11 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.commit();
 }
 
-void check_writable(const std::filesystem::path& path) {
+void check_writable(const std::filesystem::path& path, Index bytes) {
   if (is_stream(path)) return;  // Opening and closing a pipe would end it for its reader.
-  const OutputFile trial(path);
+  OutputFile trial(path);
+  const std::string piece(output_buffer_bytes + 1, 'x');  // Too large to stay in the buffer.
+  for (; bytes >= std::ssize(piece); bytes -= std::ssize(piece)) trial.write(piece);
 }
 
 InputFile::InputFile(const std::filesystem::path& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {

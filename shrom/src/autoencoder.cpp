@@ -106,16 +106,24 @@ void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph
   const Objective<float> objective{codec, fitting.options, inputs.topRows(corpus.training),
                                    features.topRows(corpus.training), graph};
 
+  // With the decoder's output scaled by 0, a standardised chart answers with the mean shape.
+  const auto error_on = [&](Index begin, Index end, float scale = 1) {
+    return mean_loss(begin, end, threads, [&](Tape<float>& tape, std::span<const Index> rows) {
+      const Var<float> output = codec.decoder(codec.encoder(gather(tape, inputs, rows)));
+      return codec.chart.loss(combine(scale, output, 0, output), features, rows, fitting.options.outline);
+    });
+  };
+  const Index checked = std::min<Index>(corpus.training, 2048);
+  const double negligible = 0.01 / (codec.chart.kind == ChartKind::outline ? 1.0 : codec.chart.width);
+  const double tolerable = 1.25 * std::max(error_on(0, checked), error_on(0, checked, 0)) + negligible;
+
   Training training = autoencoder_training(codec, objective);
-  if (corpus.validation > 0) {
-    training.validate = [&] {
-      return mean_loss(corpus.training, corpus.seen(), threads, [&](Tape<float>& tape, std::span<const Index> rows) {
-        return codec.chart.loss(codec.decoder(codec.encoder(gather(tape, inputs, rows))), features, rows,
-                                fitting.options.outline);
-      });
-    };
-  }
+  if (corpus.validation > 0) training.validate = [&] { return error_on(corpus.training, corpus.seen()); };
   const TrainState& state = fitting.checkpoint.run(training, fitting.execution);
+  if (!(error_on(0, checked) <= tolerable)) {
+    throw Diverged(text("training the autoencoder diverged: it ended with a larger error than it began with. ",
+                        "Try a learning rate below ", fitting.options.rate));
+  }
   fitting.summary.history = state.history;
   fitting.summary.figures["steps"] = static_cast<double>(state.adam.steps);
 }

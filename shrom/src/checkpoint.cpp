@@ -60,7 +60,11 @@ const TrainState& Checkpoint::run(const Training& training, const Execution& exe
   return state;
 }
 
-void Checkpoint::write() const {
+void Checkpoint::discard() {
+  if (resumed_ || written_) std::filesystem::remove(path_);
+}
+
+void Checkpoint::write() {
   io::ArchiveWriter archive(path_);
   std::vector<std::string> names;
   for (const auto& [name, state] : states_) {
@@ -69,6 +73,7 @@ void Checkpoint::write() const {
   archive.add_text("fingerprint", fingerprint_);
   archive.add("trainings", names);
   archive.commit();
+  written_ = true;
 }
 
 }  // namespace shrom

@@ -96,6 +96,16 @@ MatrixF Corpus::sample(Index count) const {
   return select_rows(features.values, core::Random(0, "corpus sample").sample(seen(), count));
 }
 
+Corpus Corpus::with_rows(const MatrixViewF& more) const {
+  Corpus wider = *this;
+  wider.features.values.resize(more.rows() + features.values.rows(), more.cols());
+  wider.features.values << more, features.values;
+  wider.features.poses.insert(wider.features.poses.begin(), more.rows(), Pose());
+  wider.source.insert(wider.source.begin(), more.rows(), -1);
+  wider.training += more.rows();
+  return wider;
+}
+
 Training Fitting::short_training(std::string name, nn::Mlp<float>& network, Index steps) const {
   steps = std::max<Index>(steps, 1);
   return {.name = std::move(name),

@@ -2,6 +2,7 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>
 #include <shrom/fit.hpp>
+#include <shrom/io/file.hpp>
 #include <shrom/reconstruction.hpp>
 
 namespace shrom {
@@ -98,6 +99,29 @@ FitOptions continued(FitOptions options, const FitOptions& start) {
   return options;
 }
 
+/// Keeps what the new shapes could not teach.
+void inherit(Model& model, const Model& start) {
+  if (!model.bridge) model.bridge = start.bridge;
+  if (model.parameter_map || !start.parameter_map) return;
+  model.parameter_map = start.parameter_map;
+  model.parameter_map->knows_codes = false;
+}
+
+/// The checkpoint of this fit, for a model that has its options and landmarks so far.
+Checkpoint open_checkpoint(const Model& model, const std::string& fingerprint, const FitControl& control) {
+  const std::filesystem::path& path = control.checkpoint;
+  if (path.empty()) return {};
+  const std::size_t start = control.start ? hash_of(control.start->latent_low.data(), model.options.dim) : 0;
+  Checkpoint checkpoint(path, text(version(), " ", fingerprint, " ", start, "\n", spell_options(model.options)));
+  if (control.notice && std::filesystem::exists(path)) {
+    control.notice(checkpoint.resumed() ? text("Resuming from ", path.string(), ".")
+                                        : text(path.string(), " is of other shapes or options; starting afresh."));
+  }
+  // The landmarks are most of a model's file, so a disk without room for them is found out before training.
+  io::check_writable(path, model.landmarks.features.size() * Index{sizeof(float)});
+  return checkpoint;
+}
+
 std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening, Index dimension, Bodies bodies) {
   std::vector<Index> rows = with_bodies(shapes, screening.kept(), bodies);
   const Index needed = std::max<Index>(4, dimension + 1);
@@ -117,6 +141,12 @@ std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening,
 
 }  // namespace
 
+FitOptions further_options(const Model& start) {
+  FitOptions options = start.options;
+  options.steps = 0;
+  return options;
+}
+
 Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& control) {
   Model model{control.start ? continued(asked, control.start->options) : asked};
   const FitOptions& options = model.options;
@@ -132,17 +162,16 @@ Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& contr
   require(options.dim <= std::min(width, 2 * options.representation.points), "dim is ", options.dim,
           ", but a shape has only ", width, " features");
   const Corpus corpus(shapes, rows, model.representation, options, execution);
-  const MatrixF sample = corpus.sample(statistics_sample);
-  model.landmarks = {corpus.sample(options.landmarks),
+  const auto old_and_new =
+      control.start ? std::optional(corpus.with_rows(control.start->landmarks.features)) : std::nullopt;
+  const Corpus& taught = old_and_new ? *old_and_new : corpus;
+  const MatrixF sample = taught.sample(statistics_sample);
+  model.landmarks = {taught.sample(options.landmarks),
                      core::fit_pca(sample, std::min(width, std::max<Index>(31, options.dim)), execution.threads)};
-  model.axis = shapes.axis;
+  model.axis = shapes.axis || !control.start ? shapes.axis : control.start->axis;
 
-  const std::string fingerprint = fingerprint_of(corpus, execution.threads);
-  const std::size_t start = control.start ? hash_of(control.start->latent_low.data(), options.dim) : 0;
-  Fitting fitting{
-      options, execution,
-      Checkpoint(control.checkpoint, text(version(), " ", fingerprint, " ", start, "\n", spell_options(options)))};
-  if (fitting.checkpoint.resumed()) execution.report("resuming from the checkpoint", 1, 1);
+  const std::string fingerprint = fingerprint_of(taught, execution.threads);
+  Fitting fitting{options, execution, open_checkpoint(model, fingerprint, control)};
   std::map<std::string, double>& figures = fitting.summary.figures;
   figures["shapes"] = static_cast<double>(shapes.size());
   figures["trained_on"] = static_cast<double>(corpus.seen());
@@ -158,15 +187,20 @@ Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& contr
     model.codec = pod_codec(model.landmarks.pca, model.representation, options.dim);
   } else {
     GraphCache own_graphs;
-    const auto graph = graph_for(corpus, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
+    const auto graph = graph_for(taught, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
     model.codec =
         control.start ? control.start->codec : initial_codec(sample, model.representation, options, execution.threads);
-    fit_autoencoder(model.codec, corpus, graph.get(), fitting);
+    try {
+      fit_autoencoder(model.codec, taught, graph.get(), fitting);
+    } catch (const Diverged&) {
+      fitting.checkpoint.discard();
+      throw;
+    }
   }
   measure_latent(model, corpus, sample, execution.threads);
   model.bridge = fit_bridge(corpus, fitting);
-  if (!model.bridge && control.start) model.bridge = control.start->bridge;
   model.parameter_map = fit_parameter_map(corpus, model.codec, fitting);
+  if (control.start) inherit(model, *control.start);
   score_held_out(model, corpus, fitting);
   model.summary = std::move(fitting.summary);
   return model;

@@ -81,7 +81,7 @@ const Shape& Model::decode(std::span<const float> code, const Pose& pose, Worksp
 
 void Model::bound_latent(const MatrixViewF& features, int threads) {
   const Matrix codes = shrom::encode(codec, features, threads).cast<double>();
-  if (!codes.allFinite()) throw Error("training diverged: the codes are not finite. Try a lower learning rate");
+  if (!codes.allFinite()) throw Diverged("training diverged: the codes are not finite. Try a lower learning rate");
   latent_low.resize(codes.cols());
   latent_high.resize(codes.cols());
   for (Index j = 0; j < codes.cols(); ++j) {

@@ -170,6 +170,7 @@ void transfer_model(auto& file, auto& model) {
   transfer_network(file, "map/pose", map.pose);
   file("map/pose_mean", map.pose_mean);
   file("map/pose_scale", map.pose_scale);
+  file("map/knows_codes", map.knows_codes);
   transfer_network(file, "map/error", map.error);
   file("map/error_factor", map.error_factor);
 }

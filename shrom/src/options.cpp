@@ -151,17 +151,8 @@ std::string spell_options(FitOptions options) {
   return lines;
 }
 
-FitOptions parse_options(std::string_view settings) {
-  FitOptions options;
-  const std::vector<Option> table = options_of(options);
-  for (const bool recipes : {true, false}) {
-    std::istringstream words{std::string(settings)};
-    for (std::string word; words >> word;) {
-      const std::size_t equals = word.find('=');
-      require(equals != std::string::npos, "'", word, "' is not of the form name=value");
-      if (word.starts_with("recipe=") == recipes) set_option(table, word.substr(0, equals), word.substr(equals + 1));
-    }
-  }
+FitOptions parse_options(std::string_view settings, FitOptions options) {
+  set_options(options_of(options), settings);
   return options;
 }
 

@@ -126,8 +126,8 @@ class Trainer {
   }
 
   [[noreturn]] void diverge() {
-    throw Error(text("training the ", training_.name, " diverged by step ", adam_.state().steps,
-                     ": its loss or weights grew past all bounds. Try a learning rate below ", training_.rate));
+    throw Diverged(text("training the ", training_.name, " diverged by step ", adam_.state().steps,
+                        ": its loss or weights grew past all bounds. Try a learning rate below ", training_.rate));
   }
 
   const Training& training_;

@@ -20,14 +20,17 @@ class Checkpoint {
 
   /// Runs the training, or what is left of it, and returns its last state.
   const TrainState& run(const Training& training, const Execution& execution);
+  /// Removes the file, unless it is another fit's.
+  void discard();
 
  private:
-  void write() const;
+  void write();
 
   std::filesystem::path path_;
   std::string fingerprint_;
   std::map<std::string, TrainState> states_;
   bool resumed_ = false;
+  bool written_ = false;
 };
 
 }  // namespace shrom

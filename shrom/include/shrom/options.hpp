@@ -71,8 +71,8 @@ inline constexpr const char* recipe_names = "default|paper|plain|geometric|pod|f
 /// Every option as "name=value", one a line.
 [[nodiscard]] std::string spell_options(FitOptions options);
 
-/// Reads "name=value" pairs between spaces or line ends. The recipe is applied first, wherever it stands.
-[[nodiscard]] FitOptions parse_options(std::string_view settings);
+/// `options`, changed by "name=value" pairs between spaces or line ends. A recipe is applied first, wherever it stands.
+[[nodiscard]] FitOptions parse_options(std::string_view settings, FitOptions options = {});
 
 /// Throws InputError if an option is out of range, or two contradict each other.
 void validate(const FitOptions& options);

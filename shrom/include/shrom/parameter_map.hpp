@@ -21,6 +21,7 @@ struct ParameterMap {
   nn::Mlp<float> pose;   ///< To the log of the size, x, y, the angle's cosine and sine, and the code; standardised.
   Row pose_mean;
   Row pose_scale;
+  bool knows_codes = true;    ///< False once the codec has been trained further without the map.
   nn::Mlp<float> error;       ///< To the log of the typical 1 - IoU.
   double error_factor = 1.0;  ///< Times that, it bounded 90% of the held-out errors.
 

@@ -7,6 +7,11 @@
 
 namespace shrom {
 
+/// Training went astray, as it does when the learning rate is too high.
+struct Diverged : Error {
+  using Error::Error;
+};
+
 /// A stretch of training with fixed weights on the loss terms.
 struct Phase {
   std::vector<double> weights;
@@ -55,7 +60,7 @@ struct TrainState {
 };
 
 /// Trains from `state` to the end of the last phase. `keep`, if set, is given the state every few seconds, at the
-/// end, and before Cancelled is thrown. Throws Error if the loss stops being finite.
+/// end, and before Cancelled is thrown. Throws Diverged if the loss stops being finite.
 void train(const Training& training, TrainState& state, const Execution& execution,
            const std::function<void(const TrainState&)>& keep = {});
 

@@ -53,5 +53,7 @@ template <class Enum>
 
 /// Sets the option of that name. Throws InputError if there is none, or the value will not do.
 void set_option(std::span<const Option> options, std::string_view name, std::string_view value);
+/// The same for "name=value" pairs between spaces or line ends. An option named "recipe" is set before the others.
+void set_options(std::span<const Option> options, std::string_view settings);
 
 }  // namespace shrom

@@ -42,8 +42,11 @@ class OutputFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws Error if the file could not be written. Leaves no trace.
-void check_writable(const std::filesystem::path& path);
+/// Whether the path names a device, a pipe or an open descriptor. None of these may be replaced.
+[[nodiscard]] bool is_stream(const std::filesystem::path& path);
+
+/// Throws Error if the file could not be written, or there is no room for so many bytes. Leaves no trace.
+void check_writable(const std::filesystem::path& path, Index bytes = 0);
 
 /// A file that is read in pieces, from any thread. Throws InputError.
 class InputFile {
