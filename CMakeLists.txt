@@ -11,7 +11,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   # -DCMAKE_BUILD_TYPE=Sanitize: assertions, and the address and undefined-behaviour sanitizers.
-  set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+  set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSHROM_SANITIZED")
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
@@ -28,12 +28,13 @@ endif()
 # copy of Eigen must never be merged with a host's.
 add_library(shrom SHARED)
 add_library(shrom::shrom ALIAS shrom)
-target_compile_features(shrom PUBLIC cxx_std_20)
-target_link_libraries(shrom PUBLIC Eigen3::Eigen)
+target_compile_features(shrom PUBLIC $<BUILD_INTERFACE:cxx_std_20>) # Once installed, cmake/shrom-config.cmake decides.
+target_link_libraries(shrom PUBLIC $<BUILD_INTERFACE:Eigen3::Eigen>)
 set_target_properties(shrom PROPERTIES VERSION ${PROJECT_VERSION}
                                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(NOT APPLE)
-  target_link_options(shrom PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(shrom PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
+                                    LINKER:-Bsymbolic-functions)
 endif()
 
 foreach(module core autodiff nn knn geometry eval io shrom)
@@ -50,6 +51,7 @@ endif()
 if(SHROM_BUILD_APPS)
   add_subdirectory(apps)
 endif()
+include(cmake/Install.cmake)
 if(SHROM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -26,3 +26,6 @@ set_target_properties(shrom_command PROPERTIES OUTPUT_NAME shrom)
 
 shrom_add_app(shrom-bench bench)
 target_link_libraries(shrom-bench PRIVATE shrom_cli shrom_jet)
+
+add_subdirectory(examples)
+add_subdirectory(tutorial)

@@ -6,7 +6,9 @@ function(shrom_configure target)
   # GCC 12 finds overlaps that are not there when strings are joined (its bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-sign-compare -Wno-missing-field-initializers
-                                           -fno-math-errno $<$<BOOL:${SHROM_WERROR}>:-Werror>)
+                                           $<$<BOOL:${SHROM_WERROR}>:-Werror>)
+  # A host's -ffast-math would remove every check for NaN.
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>:-fno-fast-math> -fno-math-errno)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     target_compile_options(${target} PRIVATE -O2) # Inside a host that chose no build type.
   endif()
@@ -20,10 +22,19 @@ function(shrom_compile_together target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
+# Adds a small program of one source file, which leaves the work to the library and so is compiled for speed of building.
+function(shrom_add_small_program target source)
+  add_executable(${target} ${source})
+  shrom_configure(${target})
+  target_compile_options(${target} PRIVATE -O0)
+  target_link_libraries(${target} PRIVATE shrom::shrom ${ARGN})
+endfunction()
+
 # Adds one layer to the library: headers in MODULE/include, sources in MODULE/src.
 function(shrom_add_module module)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/src/*.cpp)
   target_include_directories(shrom PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${module}/include>)
+  install(DIRECTORY ${module}/include/ TYPE INCLUDE)
   add_library(shrom_${module} OBJECT ${sources})
   shrom_configure(shrom_${module})
   shrom_compile_together(shrom_${module})

@@ -6,6 +6,7 @@ tools() {
 compiler     | have "${CXX:-c++}"         | g++                   | gcc-c++             | gcc          |
 cmake        | have cmake                 | cmake                 | cmake               | cmake        | cmake
 make         | have make                  | make                  | make                | make         |
+git          | have git                   | git                   | git                 | git          | git
 pkg-config   | have pkg-config            | pkg-config            | pkgconf-pkg-config  | pkgconf      | pkgconf
 eigen        | library eigen3             | libeigen3-dev         | eigen3-devel        | eigen        | eigen
 openmp       | have_openmp                |                       |                     |              | libomp

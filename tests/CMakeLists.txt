@@ -36,3 +36,12 @@ endif()
 if(TARGET shrom_jet)
   shrom_add_tests(jet shrom_jet)
 endif()
+
+if(SHROM_BUILD_APPS AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(embedding)
+endif()
+
+# These belong to projects of their own. They are named here so that clang-tidy learns how to read them.
+add_library(shrom_linted OBJECT EXCLUDE_FROM_ALL embedding/host/host.cpp fuzz/readers.cpp)
+shrom_configure(shrom_linted)
+target_link_libraries(shrom_linted PRIVATE shrom_test_main)

@@ -1,0 +1,26 @@
+shrom_add_small_program(example-main-job main_job.cpp)
+shrom_add_small_program(example-in-solver in_solver.cpp shrom_jet)
+
+# The other languages, where their compilers are there.
+if(CMAKE_CROSSCOMPILING OR CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  return()
+endif()
+include(CheckLanguage)
+function(shrom_add_foreign_example target source)
+  add_executable(${target} ${source})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -pedantic $<$<BOOL:${SHROM_WERROR}>:-Werror>)
+  target_link_libraries(${target} PRIVATE shrom::shrom m)
+endfunction()
+
+check_language(C)
+if(CMAKE_C_COMPILER)
+  enable_language(C)
+  shrom_add_foreign_example(example-c field.c)
+  set_target_properties(example-c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+endif()
+
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  shrom_add_foreign_example(example-fortran field.f90)
+endif()

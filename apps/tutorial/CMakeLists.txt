@@ -1,0 +1,10 @@
+add_library(shrom_tutorial STATIC drops.cpp figure.cpp)
+shrom_configure(shrom_tutorial)
+shrom_compile_together(shrom_tutorial)
+target_link_libraries(shrom_tutorial PUBLIC shrom_jet)
+
+set(steps 1-srvf 2-neighbours 3-fuzzy-set 4-affinity 5-tape 6-autoencoder 7-graph-term 8-break-up)
+foreach(step ${steps})
+  string(REPLACE - _ source ${step}.cpp)
+  shrom_add_small_program(tutorial-${step} ${source} shrom_tutorial)
+endforeach()
