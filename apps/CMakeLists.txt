@@ -19,9 +19,10 @@ shrom_add_app(shrom_jet jet STATIC)
 add_subdirectory(formats)
 shrom_add_app(shrom_cli cli STATIC)
 target_link_libraries(shrom_cli PUBLIC shrom_formats)
+add_subdirectory(report)
 
 shrom_add_app(shrom_command commands)
-target_link_libraries(shrom_command PRIVATE shrom_cli shrom_jet)
+target_link_libraries(shrom_command PRIVATE shrom_report shrom_cli shrom_jet)
 set_target_properties(shrom_command PROPERTIES OUTPUT_NAME shrom)
 
 shrom_add_app(shrom-bench bench)

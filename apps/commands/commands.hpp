@@ -5,6 +5,7 @@
 namespace shrom::cli {
 
 // Each is defined in the file of its name.
+extern const Command demo_command;
 extern const Command simulate_command;
 extern const Command import_command;
 extern const Command fit_command;
@@ -16,6 +17,8 @@ extern const Command design_command;
 extern const Command cluster_command;
 extern const Command distance_command;
 extern const Command eval_command;
+extern const Command report_command;
+extern const Command figure_command;
 extern const Command study_command;
 extern const Command info_command;
 

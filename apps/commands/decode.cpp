@@ -10,17 +10,10 @@ namespace {
 
 void run_decode(Call& call) {
   std::vector<Index> grid;
-  Option grid_option = option("grid", grid, {1, 1000}, "decode a lattice over the latent in place of codes");
-  grid_option.form = "COLUMNSxROWS";
-  grid_option.set = [set = grid_option.set, &grid](std::string_view word) {
-    std::string list(word);
-    std::ranges::replace_if(
-        list, [](char c) { return c == 'x' || c == 'X'; }, ',');
-    set(list);
-    require(grid.size() == 2, "give it as 18x12, not ", word);
-  };
-  const auto paths =
-      call.parse({{"Options", {call.output_option("the outlines: .npz, .csv, .txt or .svg"), grid_option}}}, 1, 2);
+  const auto paths = call.parse({{"Options",
+                                  {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
+                                   grid_option(grid, 1000, "decode a lattice over the latent in place of codes")}}},
+                                1, 2);
   require_usage((paths.size() == 2) == grid.empty(), "give either a file of codes or --grid");
   io::check_shapes_output(call.output());
   const Model model = Model::load(paths[0]);

@@ -57,6 +57,8 @@ void run_interpolate(Call& call) {
   Index factor = 0;
   std::string times_file;
   std::string truth_file;
+  std::string animation_file;
+  std::string strip_file;
   Option upsample_option = option("upsample", factor, {1, 1e8}, "cut each interval between two frames into N");
   Option check = choice("check", protocol.protocol, "held-out|leave-one-out|adjacent",
                         "withhold frames, and score every scheme on them");
@@ -67,6 +69,9 @@ void run_interpolate(Call& call) {
          option("times", times_file, "FILE",
                 "a table with a column time, and sequence if the times differ between them")}},
        {"The path", options_of(options)},
+       {"Pictures of the first sequence",
+        {option("animation", animation_file, "FILE", "also write it as an animated SVG"),
+         option("strip", strip_file, "FILE", "also write it as a film strip, in SVG")}},
        {"How far to trust it",
         {check, option("every", protocol.every, {2}, "frames from anchor to anchor, for held-out"),
          option("boundary-anchors", protocol.boundary_anchors,
@@ -78,6 +83,12 @@ void run_interpolate(Call& call) {
   require_usage((factor > 0) + !times_file.empty() + checking == 1, "give one of --upsample, --times and --check");
   require_usage(checking == call.output().empty(), checking ? "--check writes no file" : "name the output with -o");
   if (!checking) io::check_shapes_output(call.output());
+  for (const std::string& file : {animation_file, strip_file}) {
+    require_usage(file.empty() || !checking, "--check writes no file");
+    require_usage(file.empty() || (file != call.output() && animation_file != strip_file),
+                  "each output needs a name of its own");
+    if (!file.empty()) check_figure_output(file);
+  }
   const Model model = Model::load(paths[0]);
   const Shapes observed = inputs.read(call, std::span(paths).subspan(1));
   if (observed.time.empty()) call.notice("The frames have no times, so they are taken to be at 0, 1, 2, ...");
@@ -88,7 +99,12 @@ void run_interpolate(Call& call) {
                          options);
   }
   const Moments moments = factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed);
-  deliver(call, interpolate(model, observed, moments, options, call.execution()));
+  const Shapes frames = interpolate(model, observed, moments, options, call.execution());
+  deliver(call, frames);
+  if (animation_file.empty() && strip_file.empty()) return;
+  const report::Film film = film_to_draw(call, io::stem_of(call.output()), frames, observed);
+  if (!animation_file.empty()) io::write_file(animation_file, animation_figure(film));
+  if (!strip_file.empty()) io::write_file(strip_file, report::strip_figure({&film, 1}));
 }
 
 }  // namespace

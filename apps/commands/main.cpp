@@ -3,6 +3,7 @@
 int main(int argc, char** argv) {
   using namespace shrom::cli;
   const std::vector<Command> commands{
+      demo_command,         //
       simulate_command,     //
       import_command,       //
       fit_command,          //
@@ -14,6 +15,8 @@ int main(int argc, char** argv) {
       cluster_command,      //
       distance_command,     //
       eval_command,         //
+      report_command,       //
+      figure_command,       //
       study_command,        //
       info_command,         //
   };

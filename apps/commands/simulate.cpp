@@ -45,7 +45,7 @@ void run_simulate(Call& call) {
   jet::Camera camera;
   Index films = 0;
   double rate = 0.0;
-  double ohnesorge = 0.3;
+  double ohnesorge = jet::default_ohnesorge;
   std::string waveforms;
   std::string truth_file;
   bool classes = false;

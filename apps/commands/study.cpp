@@ -3,6 +3,7 @@
 
 #include "cli/inputs.hpp"
 #include "commands.hpp"
+#include "report/charts.hpp"
 
 namespace shrom::cli {
 namespace {
@@ -45,6 +46,7 @@ void report_tables(Call& call, const std::vector<StudyTable>& tables) {
   write_study_csv(call.output() / "results.csv", tables);
   std::vector<Json> studies;
   for (const StudyTable& table : tables) {
+    io::write_file(call.output() / (table.study.name + ".svg"), report::study_chart(table));
     std::vector<Json> rows(table.estimates.size());
     for (std::size_t r = 0; r < rows.size(); ++r) {
       const Arm& arm = table.study.arms[r];
@@ -65,7 +67,7 @@ void report_tables(Call& call, const std::vector<StudyTable>& tables) {
   }
   call.json.set("studies", studies);
   call.say(page);
-  call.notice(text("Wrote results.md and results.csv in ", call.output().string(), "."));
+  call.notice(text("Wrote results.md, results.csv and a bar chart of each study in ", call.output().string(), "."));
 }
 
 void run_study(Call& call) {

@@ -21,6 +21,31 @@ Option rejected_option(std::string& path) {
   return option("rejected", path, "FILE", "list each rejected shape with its reason, as CSV");
 }
 
+Option grid_option(std::vector<Index>& grid, double most, std::string help) {
+  Option made = option("grid", grid, {1, most}, std::move(help));
+  made.form = "COLUMNSxROWS";
+  made.set = [set = made.set, &grid](std::string_view word) {
+    std::string list(word);
+    std::ranges::replace_if(
+        list, [](char c) { return c == 'x' || c == 'X'; }, ',');
+    set(list);
+    require(grid.size() == 2, "give it as 18x12, not ", word);
+  };
+  return made;
+}
+
+void check_figure_output(const std::filesystem::path& path) {
+  require_usage(io::extension_of(path) == ".svg", "a figure goes to a .svg file, not to ", path.string());
+  io::check_writable(path);
+}
+
+report::Film film_to_draw(Call& call, const std::string& name, const Shapes& frames, const Shapes& observed) {
+  report::Film film = report::first_film(name, frames, observed);
+  if (film.frames.size() < frames.size())
+    call.notice(text(name, " has several sequences; the first, ", io::excerpt(film.frames.sequence[0]), ", is drawn."));
+  return film;
+}
+
 void report_screening(Call& call, const Shapes& shapes, const Screening& screening, const std::string& rejected_file) {
   std::optional<io::CsvWriter> csv;
   if (!rejected_file.empty()) {

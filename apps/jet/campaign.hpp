@@ -25,8 +25,10 @@ struct CampaignOptions {
 /// Waveforms drawn evenly from the sampled ranges. A shot depends on the seed and its number alone.
 [[nodiscard]] std::vector<Shot> plan_campaign(const CampaignOptions& options);
 
+inline constexpr double default_ohnesorge = 0.3;
+
 /// The frames of the shots, in micrometres, with parameters, sequence (the shot), time and axis.
-[[nodiscard]] geometry::Shapes simulate(std::span<const Shot> shots, double ohnesorge = 0.3,
+[[nodiscard]] geometry::Shapes simulate(std::span<const Shot> shots, double ohnesorge = default_ohnesorge,
                                         const Execution& execution = {});
 
 struct Camera {

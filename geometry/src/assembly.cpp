@@ -7,7 +7,6 @@ namespace shrom::geometry {
 namespace {
 
 // As fractions of the bodies' total perimeter:
-constexpr double gap_knee = 0.10;          // where compression sets in,
 constexpr double most_leg_share = 0.15;    // the limit of a leg's share of the parameter,
 constexpr double least_body_share = 0.07;  // the share that a lone small body is raised to,
 constexpr double company_reach = 0.05;     // and the gap over which two bodies stop counting as one for that.

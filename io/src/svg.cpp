@@ -59,14 +59,13 @@ struct SheetLayout {
   }
 };
 
-/// The name, with its middle left out if it is longer than `letters`.
+}  // namespace
+
 std::string shortened(const std::string& name, std::size_t letters) {
   const std::u32string wide = to_utf32(name);
   if (wide.size() <= letters) return name;
   return text(to_utf8(wide.substr(0, letters / 2)), "\u2026", to_utf8(wide.substr(wide.size() - (letters - 1) / 2)));
 }
-
-}  // namespace
 
 std::string escape_markup(std::string_view text) {
   std::u32string escaped;

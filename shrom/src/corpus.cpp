@@ -43,6 +43,12 @@ Groups near_copies(const Shapes& shapes, std::span<const Index> rows) {
   return groups;
 }
 
+/// Splits off a share of the rows, but no more than `most`.
+Split set_aside(const Shapes& shapes, std::span<const Index> rows, double share, Index most, Index seed) {
+  return split_shapes(shapes, rows, std::min(share, static_cast<double>(most) / static_cast<double>(rows.size())),
+                      seed);
+}
+
 }  // namespace
 
 Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction, std::uint64_t seed) {
@@ -63,6 +69,10 @@ Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fra
   return split;
 }
 
+Split hold_out(const Shapes& shapes, std::span<const Index> rows, const FitOptions& options) {
+  return set_aside(shapes, rows, options.holdout, 10'000, options.seed);
+}
+
 std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bodies bodies) {
   if (bodies == Bodies::any) return rows;
   geometry::Cleaner clean;
@@ -73,16 +83,11 @@ std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bo
 Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options,
                const Execution& execution)
     : shapes(all), representation(std::move(chosen)) {
-  // Splits off a share of the rows, but no more than `most`.
-  const auto set_aside = [&](std::span<const Index> from, double share, Index most) {
-    return split_shapes(all, from, std::min(share, static_cast<double>(most) / static_cast<double>(from.size())),
-                        options.seed);
-  };
-  const Split outer = set_aside(rows, options.holdout, 10'000);
+  const Split outer = hold_out(all, rows, options);
   const bool validates = options.keep_best && outer.train.size() >= 40;
-  Split inner = set_aside(outer.train, validates ? 0.1 : 0.0, 2000);
+  Split inner = set_aside(all, outer.train, validates ? 0.1 : 0.0, 2000, options.seed);
   if (options.max_shapes > 0 && std::ssize(inner.train) > options.max_shapes) {
-    inner.train = set_aside(inner.train, 1.0, options.max_shapes).held_out;
+    inner.train = set_aside(all, inner.train, 1.0, options.max_shapes, options.seed).held_out;
   }
   training = std::ssize(inner.train);
   validation = std::ssize(inner.held_out);

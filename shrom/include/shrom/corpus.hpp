@@ -17,6 +17,9 @@ struct Split {
 [[nodiscard]] Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction,
                                  std::uint64_t seed);
 
+/// The split that a fit with these options begins with.
+[[nodiscard]] Split hold_out(const Shapes& shapes, std::span<const Index> rows, const FitOptions& options);
+
 /// Those of the listed shapes that are of a topology class. Holes and specks are no bodies.
 [[nodiscard]] std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bodies bodies);
 

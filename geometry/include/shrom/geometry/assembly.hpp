@@ -5,6 +5,9 @@
 
 namespace shrom::geometry {
 
+/// The gap at which compression sets in, as a fraction of the bodies' total perimeter.
+inline constexpr double gap_knee = 0.10;
+
 /// The length of the connector that stands for a gap, between bodies whose perimeters sum to `perimeter`. A short
 /// gap keeps its length; a long one grows with its logarithm.
 [[nodiscard]] double compress_gap(double gap, double perimeter);

@@ -8,6 +8,9 @@
 
 namespace shrom::io {
 
+/// The name, with its middle left out if it is longer than `letters`.
+[[nodiscard]] std::string shortened(const std::string& name, std::size_t letters);
+
 /// The text as it may stand in SVG or HTML, between tags or in an attribute.
 [[nodiscard]] std::string escape_markup(std::string_view text);
 

@@ -1,0 +1,137 @@
+#include "atlas.hpp"
+
+#include <shrom/core/parallel.hpp>
+#include <shrom/core/statistics.hpp>
+#include <shrom/measures.hpp>
+
+#include "drawing.hpp"
+
+namespace shrom::report {
+namespace {
+
+/// The listed shapes, under the names that they have in the whole.
+Shapes named_selection(const Shapes& shapes, std::span<const Index> rows) {
+  Shapes chosen = shapes.select(rows);
+  for (std::size_t k = chosen.id.size(); k < rows.size(); ++k) chosen.id.push_back(shapes.name(rows[k]));
+  return chosen;
+}
+
+template <class Numbers>
+std::vector<std::string> as_categories(const Numbers& numbers) {
+  std::vector<std::string> names;
+  names.reserve(numbers.size());
+  for (const Index number : numbers) names.push_back(std::to_string(number));
+  return names;
+}
+
+}  // namespace
+
+Atlas::Atlas(const Model& fitted, const Shapes& corpus, Index cluster_count, const Execution& execution)
+    : model(fitted),
+      given(corpus),
+      screening(screen(corpus, fitted.options.screening, fitted.options.representation, execution)) {
+  const std::vector<Index> kept = screening.kept();
+  require(!kept.empty(), given.source, ": no shape passes the model's screening; `shrom import` names the reasons");
+  if (std::ssize(kept) < given.size()) passed_ = named_selection(given, kept);
+  find_places(execution);
+  clusters = cluster(model, shapes(), {.k = cluster_count, .max_k = category_colours.size() - 1}, execution);
+  find_colourings(execution.threads);
+  find_spread();
+  find_judged();
+}
+
+void Atlas::find_places(const Execution& execution) {
+  places = model.encode(shapes(), execution).z;
+  low = model.latent_low;
+  high = model.latent_high;
+  for (Index j = 0; j < places.cols(); ++j) {
+    const std::vector<double> column(places.col(j).begin(), places.col(j).end());
+    low[j] = std::min<float>(low[j], core::quantile(column, 0.002));
+    high[j] = std::max<float>(high[j], core::quantile(column, 0.998));
+  }
+  // A coordinate may be constant, and a map still needs a width.
+  const float least = std::max({1e-3F * (high - low).maxCoeff(), 1e-4F * high.cwiseAbs().maxCoeff(), 1e-6F});
+  high = high.cwiseMax((low.array() + least).matrix());
+  if (model.dimension() > 1) return;
+
+  const float band = (high[0] - low[0]) / 8;
+  low = RowF{{low[0], -band}};
+  high = RowF{{high[0], band}};
+  places.conservativeResize(places.rows(), 2);
+  core::Random random(0, "spread");
+  for (float& y : places.col(1)) y = static_cast<float>(random.uniform(-band, band));
+}
+
+void Atlas::find_colourings(int threads) {
+  const Shapes& all = shapes();
+  bodies.assign(all.size(), 1);
+  core::parallel_blocks(all.size(), 1024, threads, [&](Index begin, Index end) {
+    geometry::Cleaner clean;
+    for (Index i = begin; i < end; ++i) {
+      if (all[i].bodies() > 1) bodies[i] = clean(all[i]).bodies();
+    }
+  });
+  const auto add = [&](std::optional<Colouring> colouring) {
+    if (colouring) colourings.push_back(std::move(*colouring));
+  };
+  add(colour_by_text("label", all.label));
+  add(colour_by_text("cluster", as_categories(clusters.labels)));
+  add(colour_by_text("bodies", as_categories(bodies)));
+  add(colour_by_number("time", all.time));
+  for (Index p = 0; p < all.parameters.cols(); ++p) {
+    add(colour_by_number(all.parameter_names[p],
+                         std::vector(all.parameters.col(p).begin(), all.parameters.col(p).end())));
+  }
+  for (const geometry::Note& note : all.notes) add(colour_by_text(note.name, note.values));
+  if (colourings.empty()) colourings.push_back({"cluster", std::vector<std::uint8_t>(all.size()), {"0"}});
+}
+
+void Atlas::find_spread() {
+  constexpr float cells = 64;
+  spread = core::iota(places.rows());
+  core::Random(0, "atlas").shuffle(spread);
+  std::map<std::pair<float, float>, Index> counts;
+  std::vector<Index> turn(spread.size());
+  const auto cell = [&](Index i, Index j) { return std::floor(cells * (places(i, j) - low[j]) / (high[j] - low[j])); };
+  for (const Index i : spread) turn[i] = counts[{cell(i, 0), cell(i, 1)}]++;
+  std::ranges::stable_sort(spread, {}, [&](Index i) { return turn[i]; });
+
+  // The reach spans the usual gaps between shapes, and at least a cell.
+  const Index d = model.dimension();
+  const MatrixF sample = select_rows(places.leftCols(d), std::span(spread).first(std::min<Index>(places.rows(), 4000)));
+  std::vector<double> gaps;
+  for (const Index i : core::Random(0, "reach").sample(sample.rows(), 400)) {
+    RowF distances = (sample.rowwise() - sample.row(i)).rowwise().norm().transpose();
+    distances[i] = HUGE_VALF;
+    if (sample.rows() > 1) gaps.push_back(distances.minCoeff());
+  }
+  reach = std::fmax(1.5 * core::quantile(gaps, 0.95), (high - low).head(d).norm() / cells);
+}
+
+void Atlas::find_judged() {
+  const std::vector<Index> kept = screening.kept();
+  std::vector<Index> rows;
+  if (figure(model.summary.figures, "shapes") == static_cast<double>(given.size())) {
+    rows = hold_out(given, with_bodies(given, kept, model.options.bodies), model.options).held_out;
+  }
+  judged_held_out = !rows.empty() && figure(model.summary.figures, "held_out") == static_cast<double>(rows.size());
+  if (!judged_held_out) rows = kept;
+  std::vector<Index> chosen = core::Random(0, "judged").sample(std::ssize(rows), 3000);
+  for (Index& k : chosen) k = rows[k];
+  judged = named_selection(given, chosen);
+}
+
+bool Atlas::has_data_near(const RowF& code) const {
+  return std::ranges::any_of(spread, [&](Index i) { return (places.row(i).head(code.size()) - code).norm() <= reach; });
+}
+
+double typical_aspect(const Shapes& shapes) {
+  std::vector<double> aspects;
+  for (const Index i : core::Random(0, "aspect").sample(shapes.size(), 500)) {
+    const Point size = box_of(shapes[i]).size();
+    if (size.minCoeff() > 0) aspects.push_back(size.x() / size.y());
+  }
+  return aspects.empty() ? 1.0 : std::clamp(core::median(aspects), 1 / 3.0, 3.0);
+}
+
+}  // namespace shrom::report

@@ -1,0 +1,75 @@
+// What decoding needs of geometry/src: outline.cpp, srvf.cpp and crossings.cpp.
+
+const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
+const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
+const scaled = (a, factor) => [a[0] * factor, a[1] * factor];
+const turned = (a, angle) => plus(scaled(a, Math.cos(angle)), scaled([-a[1], a[0]], Math.sin(angle)));
+const norm = (a) => Math.sqrt(a[0] * a[0] + a[1] * a[1]);
+const cross = (a, b) => a[0] * b[1] - a[1] * b[0];
+const sum = (items, of) => items.reduce((total, item, i) => total + of(item, i), 0);
+const sumPoints = (points) => points.reduce(plus, [0, 0]);
+const after = (body, i) => body[(i + 1) % body.length];
+
+const stepsOf = (body) => body.map((point, i) => minus(after(body, i), point));
+const signedArea = (body) => sum(body, (point, i) => cross(point, after(body, i))) / 2;
+const area = (shape) => sum(shape, (body) => Math.abs(signedArea(body)));
+const perimeter = (shape) => sum(shape, (body) => sum(stepsOf(body), norm));
+
+function centroid(shape) {
+  const total = area(shape);
+  if (total === 0) return scaled(sumPoints(shape.flat()), 1 / shape.flat().length);
+  const moments = shape.map((body) => {
+    const parts = body.map((point, i) => scaled(plus(point, after(body, i)), cross(point, after(body, i))));
+    return scaled(sumPoints(parts), Math.sign(signedArea(body)));
+  });
+  return scaled(sumPoints(moments), 1 / (6 * total));
+}
+
+/** The points that the steps lead through, once their mean is taken off so that they close. */
+function integrateClosed(steps) {
+  const drift = scaled(sumPoints(steps), 1 / steps.length);
+  const points = [[0, 0]];
+  for (const step of steps.slice(0, -1)) points.push(plus(points.at(-1), minus(step, drift)));
+  return points;
+}
+
+function findCrossing(body) {
+  const side = (i, p) => cross(minus(after(body, i), body[i]), minus(p, body[i]));
+  const straddles = (i, j) => side(i, body[j]) * side(i, after(body, j)) < 0;
+  const size = boxOf([body]).size;
+  const axis = size[0] >= size[1] ? 0 : 1;
+  const extents = body.map((point, edge) => {
+    const ends = [point[axis], after(body, edge)[axis]];
+    return { edge, low: Math.min(...ends), high: Math.max(...ends) };
+  });
+  extents.sort((a, b) => a.low - b.low);
+  for (const [first, { edge, high }] of extents.entries()) {
+    for (let second = first + 1; extents[second]?.low <= high; second++) {
+      const i = Math.min(edge, extents[second].edge);
+      const j = Math.max(edge, extents[second].edge);
+      if (j - i > 1 && j - i < body.length - 1 && straddles(i, j) && straddles(j, i)) return [i, j];
+    }
+  }
+  return null;
+}
+
+function untangle(body) {
+  for (let round = 0, crossing; round < 8 * body.length && (crossing = findCrossing(body)); round++) {
+    const [i, j] = crossing;
+    body.splice(i + 1, j - i, ...body.slice(i + 1, j + 1).reverse());
+  }
+}
+
+function boxOf(shape) {
+  const low = [Infinity, Infinity];
+  const high = [-Infinity, -Infinity];
+  for (const body of shape) {
+    for (const point of body) {
+      for (let k = 0; k < 2; k++) {
+        low[k] = Math.min(low[k], point[k]);
+        high[k] = Math.max(high[k], point[k]);
+      }
+    }
+  }
+  return { middle: scaled(plus(low, high), 0.5), size: minus(high, low) };
+}
