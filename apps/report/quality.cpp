@@ -85,7 +85,7 @@ std::string score_table(std::string_view title, std::string_view rows) {
 
 std::string scores_panel(const Atlas& atlas, const Execution& execution) {
   const Figures& fitted = atlas.model.summary.figures;
-  const Evaluation result = evaluate(atlas.model, atlas.shapes(), {.sample = 2000, .max_shapes = 5000}, execution);
+  const Evaluation result = evaluate(atlas.model, atlas.shapes(), {.sample = 1500, .max_shapes = 3000}, execution);
   std::string held_out;
   std::map<std::string_view, std::string> groups;
   for (const Measure& measure : measures()) {
@@ -95,20 +95,19 @@ std::string scores_panel(const Atlas& atlas, const Execution& execution) {
     groups[measure.group] +=
         score_row(measure, {figure(result.model, name), figure(result.pod, name), figure(result.pca_xy, name)});
   }
+  const auto table_of = [&](std::string_view group) { return score_table(group, std::exchange(groups[group], "")); };
   std::string first = score_table(
       text("Held out of the fit: ", counted(std::llround(figure(fitted, "held_out"))), " shapes"), held_out);
+  for (const char* group : {"Neighbourhoods", "Clusters", "Reconstruction"}) first += table_of(group);
   std::string more;
-  for (const Measure& measure : measures()) {
-    const bool main =
-        measure.group == "Reconstruction" || measure.group == "Neighbourhoods" || measure.group == "Clusters";
-    (main ? first : more) += score_table(measure.group, std::exchange(groups[measure.group], ""));
-  }
-  std::string note = text("Beside two linear models of the same dimension; the best of a row is bold. ",
-                          held_out.empty() ? "The tables are" : "All but the first table are", " of ",
-                          counted(result.shapes), " of the shapes given here, trained on or not.");
-  for (const auto* remarks : {&atlas.model.summary.remarks, &result.remarks}) {
-    for (const std::string& remark : *remarks) note += " Note: " + escape_markup(remark) + ".";
-  }
+  for (const Measure& measure : measures()) more += table_of(measure.group);
+  std::string note =
+      text("Beside two linear models of the same dimension; the best of a row is bold. ",
+           held_out.empty() ? "The tables are" : "All but the first table are", " of ", counted(result.shapes),
+           " of the shapes given here, trained on or not",
+           result.sampled < result.shapes ? text(", and of ", counted(result.sampled), " where all pairs are compared.")
+                                          : ".");
+  for (const std::string& remark : atlas.model.summary.remarks) note += " Of the fit: " + escape_markup(remark) + ".";
   return panel("Scores", note,
                tagged("div", first, "tables") +
                    tagged("details", "<summary>The latent's geometry</summary>" + tagged("div", more, "tables")));

@@ -41,13 +41,17 @@ function sweepRow(j, onInput) {
     const list = row.parentElement.getBoundingClientRect();
     if (bottom < list.top || top > list.bottom) return;
     const count = data.map.aspect > 1.6 ? 5 : 7;
+    const cell = width / count;
     const outlines = times(count, (k) => {
       const node = code.with(j, min + ((max - min) * (k + 0.5)) / count);
       const shape = decode(node);
-      const centre = [(width * (k + 0.5)) / count, height / 2];
-      return shapeElement(shape, nearestShape(node).near ? "" : "guess", boxOf(shape), centre, [width / count - 8, height - 6]);
+      const kind = nearestShape(node).near ? "" : "guess";
+      return [
+        svgElement("rect", { x: cell * k + 1.5, width: Math.max(cell - 3, 0), height, rx: 4 }),
+        shapeElement(shape, kind, boxOf(shape), [cell * (k + 0.5), height / 2], [cell - 9, height - 6]),
+      ];
     });
-    strip.replaceChildren(...outlines);
+    strip.replaceChildren(...outlines.flat());
   };
   return { row, show };
 }

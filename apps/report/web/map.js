@@ -31,7 +31,7 @@ class LatentMap {
     this.reset();
     onResize(host, () => {
       this.#size = [Math.max(host.clientWidth - mapMargin[0], 1), Math.max(host.clientHeight - mapMargin[1], 1)];
-      this.redraw();
+      this.#draw();
     });
     this.#listen();
   }
@@ -180,8 +180,8 @@ class LatentMap {
 
   /** The nodes stand still in the latent, so panning decodes only the new ones. That is spread over some frames. */
   #drawLattice(context) {
-    const root = Math.sqrt(data.map.aspect);
-    const side = 2 ** (Math.round(3 * Math.log2(62 / this.#scale)) / 3);
+    const root = Math.sqrt(clamp(data.map.aspect, 0.5, 2));
+    const side = 2 ** (Math.round(3 * Math.log2(54 / this.#scale)) / 3);
     const step = [side * root, side / root];
     const room = scaled(step, 0.76 * this.#scale);
     const [low, high] = this.#window;
@@ -212,7 +212,7 @@ function drawNode(context, { path, size, near }, pixel, room) {
   context.save();
   context.transform(scale[0], 0, 0, scale[1], ...pixel);
   Object.assign(context, { lineWidth: 1 / scale[0], lineJoin: "round", fillStyle: "#ffffffb0" });
-  context.strokeStyle = near ? "#1f2328" : "#b4bcc6";
+  context.strokeStyle = near ? "#1f2328" : "#bfc6ce";
   if (near) context.fill(path);
   context.stroke(path);
   context.restore();
