@@ -12,6 +12,8 @@ extern const Command neighbours_command;
 extern const Command encoder_command;
 extern const Command outline_command;
 extern const Command read_command;
+extern const Command measures_command;
+extern const Command elastic_command;
 // Accuracy, on simulated shots that the model has not seen:
 extern const Command break_up_command;
 extern const Command in_between_command;

@@ -13,6 +13,10 @@ class Inputs {
   [[nodiscard]] OptionGroup options();
 
   [[nodiscard]] geometry::Shapes read(Call& call, std::span<const std::filesystem::path> paths);
+  /// What an option names, or no shapes if it was not given.
+  [[nodiscard]] geometry::Shapes read_if_named(Call& call, const std::filesystem::path& path) {
+    return path.empty() ? geometry::Shapes() : read(call, {&path, 1});
+  }
 
  private:
   io::ReadOptions options_;

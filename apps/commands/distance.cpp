@@ -97,7 +97,7 @@ void run_distance(Call& call) {
     if (!file.empty()) io::check_shapes_output(file);
   }
   const Shapes shapes = inputs.read(call, paths);
-  const Shapes other_shapes = others.empty() ? Shapes() : inputs.read(call, std::vector<std::filesystem::path>{others});
+  const Shapes other_shapes = inputs.read_if_named(call, others);
   const Shapes& columns = others.empty() ? shapes : other_shapes;
   require(output.empty() || shapes.size() * columns.size() <= max_distances, shapes.size(), " x ", columns.size(),
           " distances are more than the limit of ", max_distances, "; compare with fewer shapes through --to");

@@ -85,8 +85,8 @@ void run_simulate(Call& call) {
       require_usage(!call.given(name), "--", name, " belongs to the campaign, and not to classes");
     }
     class_options.seed = plan.seed;
-    const Shapes shapes = perturbed_classes(
-        bases.empty() ? emulsion_drops() : inputs.read(call, std::vector<std::filesystem::path>{bases}), class_options);
+    const Shapes shapes =
+        perturbed_classes(bases.empty() ? emulsion_drops() : inputs.read_if_named(call, bases), class_options);
     report_shapes(call, shapes);
     return deliver(call, shapes);
   }

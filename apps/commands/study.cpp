@@ -76,6 +76,7 @@ void run_study(Call& call) {
   std::vector<Study> studies;
   std::string measures;
   std::string films;
+  std::string truth;
   ShardChoice shard;
   bool collect = false;
   Option output = call.output_option("the folder for the runs and the results");
@@ -88,7 +89,8 @@ void run_study(Call& call) {
        {"grid", "'NAME=A,B ...'", "every combination of these options of `shrom fit`", nullptr,
         [&](std::string_view grid) { studies.push_back(grid_study(grid)); }},
        option("measures", measures, "NAME,...", "the columns, in place of the study's own"),
-       option("films", films, "INPUT", "sequences to interpolate in; none: the held-out ones")}};
+       option("films", films, "INPUT", "sequences to interpolate in; none: the longest held-out ones"),
+       option("truth", truth, "INPUT", "the same frames without noise, to score against")}};
   std::ranges::move(options_of(options), std::back_inserter(what.options));
   OptionGroup scoring{"Scoring", options_of(options.evaluation)};
   std::erase_if(scoring.options, [](const Option& entry) { return entry.name == "baselines" || entry.name == "seed"; });
@@ -106,8 +108,7 @@ void run_study(Call& call) {
     for (Study& study : studies) study.measures.assign(names.begin(), names.end());
   }
   const Shapes shapes = paths.empty() ? Shapes() : inputs.read(call, paths);
-  StudyRunner runner(studies, shapes,
-                     films.empty() ? Shapes() : inputs.read(call, std::vector<std::filesystem::path>{films}), options,
+  StudyRunner runner(studies, shapes, {inputs.read_if_named(call, films), inputs.read_if_named(call, truth)}, options,
                      call.output() / "runs");
 
   Index trained = 0;

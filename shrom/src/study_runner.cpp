@@ -24,6 +24,17 @@ std::string checksum_of(const Shapes& shapes) {
   return text(shapes.size(), " ", shapes.pixel_size.value_or(0.0), " ", crc);
 }
 
+/// Those that stand in for films.
+Shapes longest_sequences(const Shapes& shapes) {
+  if (shapes.time.empty() || shapes.sequence.empty()) return {};
+  std::vector<std::vector<Index>> sequences = shapes.sequences();
+  std::ranges::stable_sort(sequences, std::greater(), &std::vector<Index>::size);
+  sequences.resize(std::min<std::size_t>(sequences.size(), 8));
+  std::vector<Index> rows;
+  for (const std::vector<Index>& frames : sequences) rows.insert(rows.end(), frames.begin(), frames.end());
+  return shapes.select(rows);
+}
+
 template <class Options>
 std::string spelled(Options options) {
   std::string words;
@@ -67,14 +78,18 @@ std::vector<Option> options_of(StudyOptions& o) {
   };
 }
 
-StudyRunner::StudyRunner(std::vector<Study> studies, const Shapes& shapes, Shapes films, StudyOptions options,
+StudyRunner::StudyRunner(std::vector<Study> studies, const Shapes& shapes, Films films, StudyOptions options,
                          std::filesystem::path folder)
     : studies_(std::move(studies)),
       shapes_(shapes),
       options_(std::move(options)),
       folder_(std::move(folder)),
       test_{{}, std::move(films)} {
-  const std::string corpus = text(checksum_of(shapes), " ", checksum_of(test_.films), " ", options_.test_share);
+  const Index true_frames = test_.films.truth.size();
+  require(true_frames == 0 || true_frames == test_.films.observed.size(), "the truth has ", true_frames,
+          " frames, and the films ", test_.films.observed.size());
+  const std::string corpus = text(checksum_of(shapes), " ", checksum_of(test_.films.observed), " ",
+                                  checksum_of(test_.films.truth), " ", options_.test_share);
   std::map<std::string, std::size_t> known;
   for (const Study& study : studies_) {
     for (const std::string& measure : study.measures) check_study_measure(measure);
@@ -121,7 +136,7 @@ Figures StudyRunner::train_and_score(const Run& run, const Execution& execution)
   const auto fitted = [&](const Shapes& shapes, FitOptions options, std::string_view part) {
     // Neither network changes the autoencoder, so one that no measure reads is not trained.
     if (!run.measures.contains("predict_r2")) options.map_effort = 0.0;
-    if (std::ranges::none_of(run.measures, [](const std::string& name) { return name.starts_with("interp_default"); }))
+    if (std::ranges::none_of(run.measures, [](const std::string& name) { return name.starts_with("interp_corpus"); }))
       options.bridge_effort = 0.0;
     const std::filesystem::path checkpoint = text(run.file.string(), part, ".checkpoint");
     Model model = fit(shapes, options, {.execution = execution, .checkpoint = checkpoint, .graphs = &graphs_});
@@ -143,7 +158,7 @@ Figures StudyRunner::train_and_score(const Run& run, const Execution& execution)
     training_ = shapes_.select(split.train);
     test_.shapes = shapes_.select(split.held_out);
     test_.shapes = test_.shapes.select(screen(test_.shapes, {}, {}, execution).kept());
-    if (test_.films.size() == 0 && !shapes_.time.empty() && !shapes_.sequence.empty()) test_.films = test_.shapes;
+    if (test_.films.observed.size() == 0) test_.films.observed = longest_sequences(test_.shapes);
   }
   if (!run.arm.per_topology) return scores(fitted(training_, run.options, ""), test_);
 

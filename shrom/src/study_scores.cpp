@@ -3,6 +3,7 @@
 #include <shrom/eval/partitions.hpp>
 #include <shrom/eval/rings.hpp>
 #include <shrom/knn/paths.hpp>
+#include <shrom/protocols.hpp>
 #include <shrom/study_scores.hpp>
 
 namespace shrom {
@@ -77,6 +78,42 @@ double class_hollowness(const Scored& scored) {
   return core::mean(values);
 }
 
+/// interp_SCHEME_STEP, with _easiest or _hardest for one film alone.
+struct FilmMeasure {
+  enum Film { all, easiest, hardest };
+  Scheme scheme;
+  Index step = 0;
+  Film film = all;
+
+  explicit FilmMeasure(const std::string& name) {
+    const std::vector<std::string_view> parts = split(name, '_');
+    require(parts.size() == 3 || parts.size() == 4, "'", name, "' is not of the form interp_SCHEME_STEP");
+    scheme = static_cast<Scheme>(parse_choice(parts[1], scheme_names));
+    option("step", step, {2}, "").set(parts[2]);
+    if (parts.size() == 4) film = static_cast<Film>(parse_choice(parts[3], "all|easiest|hardest"));
+  }
+};
+
+/// The mean geodesic error at the withheld frames of the films that are longer than the step, by the paper's protocol.
+double film_error(const Model& model, const Films& films, const FilmMeasure& measure, const Execution& execution) {
+  std::vector<double> errors;
+  double sum = 0.0;
+  double frames = 0.0;
+  for (const std::vector<Index>& rows : films.observed.sequences()) {
+    if (std::ssize(rows) <= measure.step) continue;
+    const Shapes observed = films.observed.select(rows);
+    const PathErrors found =
+        run_protocol(model, observed, films.truth.size() > 0 ? films.truth.select(rows) : observed,
+                     {.every = measure.step, .boundary_anchors = true}, {.scheme = measure.scheme}, execution)[0];
+    errors.push_back(found.geodesic);
+    sum += found.geodesic * static_cast<double>(found.frames);
+    frames += static_cast<double>(found.frames);
+  }
+  if (errors.empty()) return NAN;
+  if (measure.film == FilmMeasure::all) return sum / frames;
+  return measure.film == FilmMeasure::easiest ? std::ranges::min(errors) : std::ranges::max(errors);
+}
+
 const std::map<std::string, double (*)(const Scored&)> further_measures{
     {"predict_r2", predict_r2}, {"edge_jaccard", jaccard_with_euclidean},
     {"dbscan_ari", dbscan_ari}, {"dbscan_best_ari", dbscan_best_ari},
@@ -85,10 +122,12 @@ const std::map<std::string, double (*)(const Scored&)> further_measures{
 }  // namespace
 
 void check_study_measure(const std::string& name) {
+  if (name.starts_with("interp_"))
+    return with_place([&] { return "measure " + name; }, [&] { (void)FilmMeasure(name); });
   const auto entry = std::ranges::find(measures(), name, &Measure::name);
   const bool of_a_model = entry != measures().end() && entry->group != "Shapes";
-  require(of_a_model || further_measures.contains(name) || name.starts_with("interp_"), "a study has no measure '",
-          name, "'; it takes those that `shrom eval` gives for a model, and those of docs/studies.md");
+  require(of_a_model || further_measures.contains(name), "a study has no measure '", name,
+          "'; it takes those that `shrom eval` gives for a model, and those of docs/studies.md");
 }
 
 Figures study_scores(const Model& model, const TestSet& test, const std::set<std::string>& wanted,
@@ -97,6 +136,7 @@ Figures study_scores(const Model& model, const TestSet& test, const std::set<std
   Scored scored{model, test.shapes, model.representation.to_features(test.shapes, execution).values, {}, execution};
   scored.codes = encode(model.codec, scored.features, execution.threads);
   for (const std::string& name : wanted) {
+    if (name.starts_with("interp_")) figures[name] = film_error(model, test.films, FilmMeasure(name), execution);
     const auto further = further_measures.find(name);
     figures.emplace(name, further == further_measures.end() ? NAN : further->second(scored));
   }

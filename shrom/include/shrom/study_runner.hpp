@@ -23,8 +23,8 @@ struct StudyOptions {
 class StudyRunner {
  public:
   /// Borrows `shapes`, which may be empty if every row brings its own. Without `films`, interpolation is scored on the
-  /// held-out sequences. Throws InputError if a setting or measure will not do, before anything is trained.
-  StudyRunner(std::vector<Study> studies, const Shapes& shapes, Shapes films, StudyOptions options,
+  /// longest held-out sequences. Throws InputError if a setting or measure will not do, before anything is trained.
+  StudyRunner(std::vector<Study> studies, const Shapes& shapes, Films films, StudyOptions options,
               std::filesystem::path folder);
 
   /// The number of distinct runs.

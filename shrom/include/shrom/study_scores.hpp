@@ -6,10 +6,16 @@
 
 namespace shrom {
 
+/// Sequences to interpolate in.
+struct Films {
+  Shapes observed;  ///< May be empty.
+  Shapes truth;     ///< The same frames without noise, or empty.
+};
+
 /// What the models of a study are scored on.
 struct TestSet {
   Shapes shapes;
-  Shapes films;  ///< Timed sequences to interpolate in. May be empty.
+  Films films;
 };
 
 /// Throws InputError unless study_scores knows a measure of that name. docs/studies.md lists them.
