@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace shrom::io {
 namespace {
@@ -167,6 +168,11 @@ bool RowReader::next() {
       continue;
     }
     if (has_header && row[0] == names[0] && std::ranges::equal(row, names)) continue;  // Files were joined.
+    if (row[0].starts_with("```")) continue;
+    // A spreadsheet's last row may sum the others. Several rows of that name are a shape's.
+    const bool follows_total =
+        std::exchange(at_total_, has_header && row[0].size() == 5 && lower_case(row[0]) == "total");
+    if (at_total_ && !follows_total && !RowSplitter(rows_).next()) return false;
     require(!rows_.open_quote, "line ", line(), ": a quote is opened and never closed");
     while (row.size() > names.size() && row.back().empty()) row.pop_back();
     require(row.size() <= names.size(), "line ", line(), " has ", row.size(), " cells, and the table has ",

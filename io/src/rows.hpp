@@ -56,6 +56,7 @@ class RowReader {
   RowSplitter rows_;
   Index lines_before_data_ = 0;
   bool after_gap_ = false;
+  bool at_total_ = false;
 };
 
 /// Whether the cell is the name of a column that some reader looks for.

@@ -23,6 +23,7 @@ TEST_CASE("a table reads the same however it was saved", "[io]") {
                "\"Time (s)\", \"V\"\n\"0,5\", -2\n\"1250,0\" , 3\n",
                "Run of 3 May, second try\n\ntime,V\n\n0.5,-2\n,\n# half way\n1250,3\n\n",
                "Results;;\nOperator;4;\n;;\ntime;V;\n[s];[V];\n0,5;-2;\n1\u00a0250,0;3;\n",
+               "```csv\nshape,time,V\na,0.5,-2\nb,1250,3\nTotal,1250.5,1\n", "```\ntime,V\n0.5,-2\n1250,3\n```\n",
                "sep=|\ntime|V\n0.5|-2\ntime|V\n1250|3\n", ",time,V\n0,0.5,-2\n1,\"1,250\",3\n",
                "\"time\" \"V\"\n\"1\" 0.5 -2\n\"2\" 1250 3\n");
   INFO(content);
