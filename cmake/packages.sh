@@ -26,6 +26,7 @@ qemu         | have qemu-aarch64          | qemu-user             | qemu-user   
 fortran      | have gfortran              | gfortran              | gcc-gfortran        | gcc-fortran  | gcc
 numpy        | have_numpy                 | python3-numpy         | python3-numpy       | python-numpy | numpy
 chromium     | have chromium              | chromium              | chromium            | chromium     |
+node         | have node                  | nodejs                | nodejs              | nodejs       | node
 END
 }
 

@@ -162,7 +162,7 @@ std::vector<std::vector<Index>> playable_sequences(const Shapes& shapes) {
   std::erase_if(sequences, [&](const std::vector<Index>& rows) {
     return rows.size() < 2 || std::ranges::adjacent_find(rows, out_of_order) != rows.end();
   });
-  std::ranges::stable_partition(sequences, [&](const std::vector<Index>& rows) {
+  std::stable_partition(sequences.begin(), sequences.end(), [&](const std::vector<Index>& rows) {
     return std::ranges::any_of(rows, [&](Index i) { return shapes[i].bodies() != shapes[rows[0]].bodies(); });
   });
   return sequences;

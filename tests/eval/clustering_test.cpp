@@ -109,7 +109,7 @@ TEST_CASE("on crossing ellipses, ring clustering does as well as knowing the ell
 }
 
 TEST_CASE("an ellipse is hollow, and a normal cloud is not", "[eval]") {
-  CHECK(hollowness(MatrixF(five_ellipses(false, 0)(Eigen::seq(0, 1999, 5), Eigen::all))) > 0.9);
+  CHECK(hollowness(MatrixF(five_ellipses(false, 0)(Eigen::seq(0, 1999, 5), Eigen::indexing::all))) > 0.9);
   CHECK_THAT(hollowness(random_matrix<float>(20'000, 2)), near(std::sqrt(std::log(0.9) / std::log(0.5)), 0.015));
 }
 

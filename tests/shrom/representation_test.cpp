@@ -54,7 +54,7 @@ TEST_CASE("features do not depend on start point, direction, order of bodies, pl
   plain.add_body(bodies[1]);
   Shape other;
   for (Outline body : {bodies[1], bodies[0]}) {
-    std::ranges::rotate(body, body.begin() + 37);
+    std::rotate(body.begin(), body.begin() + 37, body.end());
     std::ranges::reverse(body);
     other.add_body(body);
   }
