@@ -3,7 +3,7 @@
 #include <shrom/core/statistics.hpp>
 #include <shrom/io/npy.hpp>
 #include <shrom/io/shapes_file.hpp>
-#include <shrom/model.hpp>
+#include <shrom/shrom.h>
 
 #include "benchmarks.hpp"
 
@@ -40,7 +40,9 @@ void run_train_step(Call& call) {
   FitOptions options = recipe("paper");
   const auto paths =
       call.parse({{"Options", {option("batch", options.batch, {2, 65536}, "rows or edges a step")}}}, 1, 1);
-  const MatrixF srvfs = io::read_npy<float>(paths[0]);
+  const MatrixF read = io::read_npy<float>(paths[0]);
+  MatrixF srvfs = core::large_matrix(read.rows(), read.cols());  // Where a fit keeps its features.
+  srvfs = read;
   Codec codec = paper_codec(srvfs, options);
 
   // Random pairs stand in for the edges, as in the peers' timers, and as many as a real graph has.
@@ -133,20 +135,30 @@ void run_encoder(Call& call) {
 
 void run_outline(Call& call) {
   const auto paths = call.parse({}, 2, 2);
-  const Model model = Model::load(paths[0]);
   const Shapes shapes = io::read_shapes(paths[1]);
-  const Index count = std::min<Index>(shapes.size(), 2000);
-  MatrixF codes(count, model.dimension());
-  std::vector<Pose> poses(count);
-  Workspace workspace;
+  const auto check = [](shrom_status status) { require(status == SHROM_OK, shrom_message()); };
+  shrom_model* model = nullptr;
+  shrom_workspace* workspace = nullptr;
+  check(shrom_model_load(paths[0].c_str(), &model));
+  check(shrom_workspace_new(&workspace));
+  const Index count = std::min<Index>(shapes.size(), 200);  // The same as the peer's timer takes.
+  MatrixF codes(count, shrom_model_dimension(model));
+  std::vector<shrom_pose> poses(count);
   const auto each = [&](const auto& work) {
     return 1e6 / static_cast<double>(count) * typical_seconds([&] {
-             for (Index i = 0; i < count; ++i) work(i);
+             for (Index i = 0; i < count; ++i) check(work(i));
            });
   };
   call.json.set("peer", "shrom");
-  call.json.set("encode_us", each([&](Index i) { poses[i] = model.encode(shapes[i], row_span(codes, i), workspace); }));
-  call.json.set("decode_us", each([&](Index i) { model.decode(row_span(codes, i), poses[i], workspace); }));
+  call.json.set("encode_us", each([&](Index i) {
+                  const shrom_shape shape{shapes.points[0].data(), shapes[i].offsets.data(), shapes[i].bodies()};
+                  return shrom_encode(model, &shape, workspace, &codes(i, 0), &poses[i]);
+                }));
+  shrom_shape decoded{};
+  call.json.set("decode_us",
+                each([&](Index i) { return shrom_decode(model, &codes(i, 0), &poses[i], workspace, &decoded); }));
+  shrom_workspace_free(workspace);
+  shrom_model_free(model);
   conclude(call);
 }
 

@@ -49,7 +49,20 @@ std::filesystem::path overlay_path(const std::filesystem::path& folder, std::str
   return folder / name.append(io::overlay_suffix);
 }
 
+Option separator_option(io::TableOptions& format) {
+  return sign_option("separator", format.separator, "comma|semicolon|tab|space|bar", ",;\t |",
+                     "between the cells of a table");
+}
+
+Option decimal_option(io::TableOptions& format) {
+  return sign_option("decimal", format.decimal, "point|comma", ".,", "the decimal mark");
+}
+
 }  // namespace
+
+OptionGroup table_options(io::TableOptions& format) {
+  return {"Reading", {separator_option(format), decimal_option(format)}};
+}
 
 OptionGroup Inputs::options() {
   geometry::TraceOptions& tracing = options_.tracing;
@@ -71,9 +84,8 @@ OptionGroup Inputs::options() {
        optional_number("pixel-size", options_.pixel_size, {1e-30, 1e30},
                        "coordinates are in pixels of this size; multiply them by it"),
        {"columns", "NAME,...", "the columns of a table of points, as in shape,body,x,y", {}, set_columns},
-       sign_option("separator", options_.text.separator, "comma|semicolon|tab|space|bar", ",;\t |",
-                   "between the cells of a table"),
-       sign_option("decimal", options_.text.decimal, "point|comma", ".,", "the decimal mark"),
+       separator_option(options_.text),
+       decimal_option(options_.text),
        optional_choice("image-kind", tracing.kind, "frame|mask|labels|field", "what images show"),
        optional_choice("polarity", tracing.polarity, "dark|bright",
                        "bodies are darker, or brighter, than what is around them"),

@@ -6,6 +6,9 @@
 
 namespace shrom::cli {
 
+/// The options that settle what a table leaves in doubt, for a command that reads tables and no shapes.
+[[nodiscard]] OptionGroup table_options(io::TableOptions& format);
+
 /// How every command reads its INPUT arguments.
 class Inputs {
  public:
@@ -17,6 +20,7 @@ class Inputs {
   [[nodiscard]] geometry::Shapes read_if_named(Call& call, const std::filesystem::path& path) {
     return path.empty() ? geometry::Shapes() : read(call, {&path, 1});
   }
+  [[nodiscard]] const io::TableOptions& table_format() const { return options_.text; }
 
  private:
   io::ReadOptions options_;

@@ -2,6 +2,7 @@
 #include <shrom/io/svg.hpp>
 #include <shrom/model.hpp>
 
+#include "cli/inputs.hpp"
 #include "commands.hpp"
 #include "summaries.hpp"
 
@@ -10,14 +11,16 @@ namespace {
 
 void run_decode(Call& call) {
   std::vector<Index> grid;
+  io::TableOptions format;
   const auto paths = call.parse({{"Options",
                                   {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
-                                   grid_option(grid, 1000, "decode a lattice over the latent in place of codes")}}},
+                                   grid_option(grid, 1000, "decode a lattice over the latent in place of codes")}},
+                                 table_options(format)},
                                 1, 2);
   require_usage((paths.size() == 2) == grid.empty(), "give either a file of codes or --grid");
   io::check_shapes_output(call.output());
   const Model model = Model::load(paths[0]);
-  const Codes codes = grid.empty() ? read_codes(paths[1], model) : model.grid(grid[0], grid[1]);
+  const Codes codes = grid.empty() ? read_codes(paths[1], model, format) : model.grid(grid[0], grid[1]);
   Shapes shapes = model.decode(codes, call.execution());
 
   const RowF margin = (model.latent_high - model.latent_low) / 2;

@@ -8,8 +8,8 @@
 namespace shrom::cli {
 namespace {
 
-Moments read_moments(const std::string& path, const Shapes& observed) {
-  const io::Table table = io::read_table(path);
+Moments read_moments(const std::string& path, const Shapes& observed, const io::TableOptions& format) {
+  const io::Table table = io::read_table(path, format);
   const std::optional<Index> time = table.columns() == 1 ? 0 : table.find("time");
   require(time.has_value(), path, ": it has no column time");
   require(table.rows() > 0, path, ": it has no rows");
@@ -98,7 +98,8 @@ void run_interpolate(Call& call) {
     return check_schemes(call, model, observed, truth_file.empty() ? observed : inputs.read(call, truth), protocol,
                          options);
   }
-  const Moments moments = factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed);
+  const Moments moments =
+      factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed, inputs.table_format());
   const Shapes frames = interpolate(model, observed, moments, options, call.execution());
   deliver(call, frames);
   if (animation_file.empty() && strip_file.empty()) return;

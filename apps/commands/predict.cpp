@@ -2,6 +2,7 @@
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/prediction.hpp>
 
+#include "cli/inputs.hpp"
 #include "commands.hpp"
 #include "summaries.hpp"
 
@@ -10,13 +11,15 @@ namespace {
 
 void run_predict(Call& call) {
   std::string codes_file;
+  io::TableOptions format;
   const auto paths = call.parse({{"Options",
                                   {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
-                                   option("codes", codes_file, "FILE", "also write the predicted codes, as CSV")}}},
+                                   option("codes", codes_file, "FILE", "also write the predicted codes, as CSV")}},
+                                 table_options(format)},
                                 2, 2);
   io::check_shapes_output(call.output());
   const Model model = Model::load(paths[0]);
-  const Settings settings = read_settings(paths[1], model);
+  const Settings settings = read_settings(paths[1], model, format);
   Prediction prediction = predict(model, settings.parameters, call.execution());
   Shapes& shapes = prediction.shapes;
   shapes.id = settings.id;

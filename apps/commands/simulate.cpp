@@ -13,8 +13,8 @@ namespace {
 constexpr double longest_flight = 3000.0;
 
 /// One shot for each row. With a `time` column it has that one frame; otherwise those of the plan.
-std::vector<jet::Shot> read_shots(const std::string& path, jet::CampaignOptions plan) {
-  const io::Table table = io::read_table(path);
+std::vector<jet::Shot> read_shots(const std::string& path, jet::CampaignOptions plan, const io::TableOptions& format) {
+  const io::Table table = io::read_table(path, format);
   require(table.rows() > 0, path, ": it has no rows");
   plan.frames = table.rows() * (plan.delay >= 0.0 ? 1 : plan.frames_per_shot);
   std::vector<jet::Shot> shots = jet::plan_campaign(plan);
@@ -43,6 +43,7 @@ std::vector<jet::Shot> read_shots(const std::string& path, jet::CampaignOptions 
 void run_simulate(Call& call) {
   jet::CampaignOptions plan;
   jet::Camera camera;
+  io::TableOptions format;
   Index films = 0;
   double rate = 0.0;
   double ohnesorge = jet::default_ohnesorge;
@@ -75,6 +76,7 @@ void run_simulate(Call& call) {
          option("round", camera.round, "round coordinates to whole pixels"),
          option("pixel", camera.pixel, {0.01, 20}, "in micrometres"),
          option("truth", truth_file, "FILE", "also write the same frames without noise or rounding")}},
+       table_options(format),
        class_group},
       0);
   io::check_shapes_output(call.output());
@@ -102,7 +104,8 @@ void run_simulate(Call& call) {
     require_usage(plan.frames <= 100'000'000, "that is ", plan.frames, " frames, and the limit is 100 million");
   }
 
-  const std::vector<jet::Shot> shots = waveforms.empty() ? jet::plan_campaign(plan) : read_shots(waveforms, plan);
+  const std::vector<jet::Shot> shots =
+      waveforms.empty() ? jet::plan_campaign(plan) : read_shots(waveforms, plan, format);
   Shapes shapes = jet::simulate(shots, ohnesorge, call.execution());
   if (!truth_file.empty()) io::write_shapes(truth_file, shapes);
   if (camera.noise > 0.0 || camera.round) shapes = jet::photograph(shapes, camera, plan.seed, call.execution().threads);

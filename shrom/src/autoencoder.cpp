@@ -12,16 +12,16 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
   const MatrixF inputs = to_inputs(codec.chart, sample, threads);
   core::Pca pca = core::fit_pca(inputs, codec.dimension(), threads);
   // The first coordinate gets unit variance, and the others are raised half-way to it.
-  const double first = std::max(pca.variances[0], 1e-12);
+  const double first = std::max(pca.variances[0], 1e-4);
   for (Index j = 0; j < codec.dimension(); ++j) {
-    pca.axes.col(j) *= static_cast<float>(std::pow(first * std::max(pca.variances[j], 1e-6 * first), -0.25));
+    pca.axes.col(j) *= static_cast<float>(std::pow(first * std::max(pca.variances[j], 1e-4 * first), -0.25));
   }
   MatrixF scores = core::project(pca, inputs, threads);
 
   // The scores are uncorrelated, so least squares for the outputs is one division for each.
   MatrixF outputs(sample.rows(), codec.chart.width);
   for (Index i = 0; i < sample.rows(); ++i) codec.chart.to_output(row_span(sample, i), row_span(outputs, i));
-  for (auto score : scores.colwise()) score /= score.squaredNorm() + 1e-6F * static_cast<float>(sample.rows());
+  for (auto score : scores.colwise()) score /= score.squaredNorm() + 1e-4F * static_cast<float>(sample.rows());
   core::Padded<float> slopes(codec.dimension(), outputs.cols());
   const core::Padded<float> padded_outputs(outputs);
   core::multiply<float>(MatrixF(scores.transpose()), padded_outputs.block(), slopes.block());
@@ -37,7 +37,7 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
 }
 
 /// The default number of steps: it grows with the corpus, ever more slowly.
-Index budget(Index shapes) { return std::clamp<Index>(std::lround(70 * std::sqrt(shapes)), 1000, 16'000); }
+Index budget(Index shapes) { return std::clamp<Index>(std::lround(70 * std::sqrt(shapes)), 1000, 12'000); }
 
 std::vector<Phase> plan_phases(const FitOptions& options, Index shapes, Index epoch) {
   std::vector<Index> epochs = options.epochs;

@@ -119,7 +119,7 @@ std::optional<Bridge> fit_bridge(const Corpus& corpus, Fitting& fitting) {
     }
     return bridge.chart.loss(bridge.network(questions), features, answers, weights);
   };
-  const double steps = options.bridge_effort * std::min(80 * std::sqrt(frames), 16'000.0);
+  const double steps = options.bridge_effort * std::min(80 * std::sqrt(frames), 12'000.0);
   Training training = fitting.short_training("bridge", bridge.network, std::lround(steps));
   training.loss = [&](Shard& shard, std::span<Var<float>> terms) {
     terms[0] = loss(films, shard.tape, shard.random, shard.rows);

@@ -131,12 +131,13 @@ void Chart<T>::to_output(std::span<const float> features, std::span<T> output) c
 template <class T>
 Var<T> Chart<T>::loss(Var<T> output, const MatrixViewF& features, std::span<const Index> rows,
                       const OutlineWeights& weights) const {
-  const Var<T> truth = gather(*output.tape, features, rows);
   if (kind != ChartKind::outline) {
-    const Var<T> squares = squared_distances(to_features(output), truth);
+    const Var<T> squares = squared_distances(to_features(output), gather(*output.tape, features, rows));
     return combine(T(1) / static_cast<T>(width), squares, 0, squares);
   }
-  for (Index i = 0; i < truth.rows(); ++i) write_output(*this, row_span(features, rows[i]), truth.value.span(i));
+  const Var<T> truth = output.tape->matrix(output.rows(), width);
+  core::visit_rows(features, rows,
+                   [&](Index i, std::span<const float> row) { write_output(*this, row, truth.value.span(i)); });
   return outline_loss(restore(output), truth, curve_width / 2, weights);
 }
 
@@ -144,7 +145,7 @@ template struct Chart<float>;
 template struct Chart<double>;
 
 MatrixF to_inputs(const Chart<float>& chart, const MatrixViewF& features, int threads) {
-  MatrixF inputs(features.rows(), chart.input_width());
+  MatrixF inputs = core::large_matrix(features.rows(), chart.input_width());
   core::parallel_blocks(features.rows(), 256, threads, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) chart.to_input(row_span(features, i), row_span(inputs, i));
   });

@@ -38,8 +38,8 @@ void write_codes(const std::filesystem::path& path, const Codes& codes) {
   csv.commit();
 }
 
-Codes read_codes(const std::filesystem::path& path, const Model& model) {
-  const io::Table table = io::read_table(path);
+Codes read_codes(const std::filesystem::path& path, const Model& model, const io::TableOptions& format) {
+  const io::Table table = io::read_table(path, format);
   const Index dimension = model.dimension();
   const std::string name = path.string();
   require(table.rows() > 0, name, ": it has no rows");

@@ -206,7 +206,7 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
   map.pose = network({64, 64, 64, poses.cols()}, "pose map");
   map.error = network({32, 32, 1}, "error map");
 
-  const double steps = std::clamp(80 * std::sqrt(examples.training), 1000.0, 16'000.0);
+  const double steps = std::clamp(80 * std::sqrt(examples.training), 1000.0, 14'000.0);
   regress("parameter map", map.shape, inputs, examples.training, examples.seen, steps, fitting,
           [&](Var<float> output, std::span<const Index> chosen) {
             const std::span<Index> rows = output.tape->scratch<Index>(std::ssize(chosen));

@@ -43,9 +43,9 @@ Prediction predict(const Model& model, const MatrixView& parameters, const Execu
   return prediction;
 }
 
-Settings read_settings(const std::filesystem::path& path, const Model& model) {
+Settings read_settings(const std::filesystem::path& path, const Model& model, const io::TableOptions& format) {
   const ParameterMap& map = parameter_map_of(model);
-  const io::Table table = io::read_table(path);
+  const io::Table table = io::read_table(path, format);
   require(table.rows() > 0, path.string(), ": it has no rows");
   Settings settings{Matrix(table.rows(), map.names.size())};
   for (Index p = 0; p < settings.parameters.cols(); ++p) {

@@ -1,3 +1,4 @@
+#include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/random.hpp>
 #include <shrom/core/statistics.hpp>
@@ -184,7 +185,7 @@ Pose Representation::to_features(ShapeView shape, std::span<float> features, Geo
 
 Features Representation::to_features(const Shapes& shapes, std::span<const Index> rows,
                                      const Execution& execution) const {
-  Features features{MatrixF(std::ssize(rows), width()), std::vector<Pose>(rows.size())};
+  Features features{core::large_matrix(std::ssize(rows), width()), std::vector<Pose>(rows.size())};
   core::parallel_blocks(std::ssize(rows), 64, execution, "features", [&](Index begin, Index end) {
     GeometryWorkspace workspace;
     for (Index i = begin; i < end; ++i) {

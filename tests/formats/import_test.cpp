@@ -1,21 +1,18 @@
 #include "formats/formats.hpp"
 #include "io/reading.hpp"
-
-#include <sys/wait.h>
+#include "support/program.hpp"
 
 using namespace shrom;
 
 namespace {
 
 /// A folder to run `shrom import` in.
-struct Importer : ScratchFolder {
+struct Importer : Terminal {
   /// Returns the exit status.
   int run(const std::string& arguments) {
-    const std::string line =
-        text("cd '", path().string(), "' && '" SHROM_COMMAND "' import ", arguments, " > .said 2>&1");
-    const int status = std::system(line.c_str());
-    said = content_of(*this / ".said");
-    return WEXITSTATUS(status);
+    const int status = shrom("import " + arguments);
+    said = out + err;
+    return status;
   }
 
   geometry::Shapes imported(const std::string& arguments) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shrom/autodiff/dual.hpp>
+#include <shrom/core/memory.hpp>
 #include <shrom/representation.hpp>
 
 namespace shrom {
@@ -83,9 +84,9 @@ struct Chart {
 template <class T>
 Var<T> gather(Tape<T>& tape, const MatrixViewF& matrix, std::span<const Index> rows) {
   const Var<T> gathered = tape.matrix(std::ssize(rows), matrix.cols());
-  // The rows lie anywhere in a large corpus: asking for all of them first lets the misses overlap.
-  for (const Index row : rows) __builtin_prefetch(matrix.row(row).data());
-  for (Index i = 0; i < gathered.rows(); ++i) std::ranges::copy(row_span(matrix, rows[i]), gathered.value.row(i));
+  core::visit_rows(matrix, rows, [&](Index i, std::span<const float> row) {
+    std::copy(row.begin(), row.end(), gathered.value.row(i));
+  });
   return gathered;
 }
 

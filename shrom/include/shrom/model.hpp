@@ -2,6 +2,7 @@
 
 #include <shrom/bridge.hpp>
 #include <shrom/codec.hpp>
+#include <shrom/io/table.hpp>
 #include <shrom/landmarks.hpp>
 #include <shrom/parameter_map.hpp>
 
@@ -71,6 +72,7 @@ struct Model {
 
 /// codes.csv, as docs/formats.md describes it.
 void write_codes(const std::filesystem::path& path, const Codes& codes);
-[[nodiscard]] Codes read_codes(const std::filesystem::path& path, const Model& model);
+[[nodiscard]] Codes read_codes(const std::filesystem::path& path, const Model& model,
+                               const io::TableOptions& format = {});
 
 }  // namespace shrom

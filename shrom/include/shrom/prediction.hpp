@@ -22,6 +22,7 @@ struct Settings {
   Matrix parameters;
   std::vector<std::string> id;
 };
-[[nodiscard]] Settings read_settings(const std::filesystem::path& path, const Model& model);
+[[nodiscard]] Settings read_settings(const std::filesystem::path& path, const Model& model,
+                                     const io::TableOptions& format = {});
 
 }  // namespace shrom
