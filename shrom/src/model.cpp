@@ -1,5 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>
+#include <shrom/geometry/strays.hpp>
 #include <shrom/model.hpp>
 
 namespace shrom {
@@ -31,9 +32,14 @@ Codes Model::encode(const Shapes& shapes, const Execution& execution) const {
     const MatrixF z = shrom::encode(codec, features.values, execution.threads);
     const std::vector<Index> nearest = landmarks.nearest(features.values, execution.threads);
     core::parallel_blocks(z.rows(), 256, execution.threads, [&](Index begin, Index end) {
+      Workspace workspace;
       for (Index k = begin; k < end; ++k) {
         codes.z.row(rows[k]) = z.row(k);
         codes.poses[rows[k]] = features.poses[k];
+        if (without_strays(shapes[rows[k]], workspace.without_strays)) {
+          codes.poses[rows[k]] =
+              encode(shapes[rows[k]], row_span(codes.z, rows[k]), workspace, shapes.pixel_size.value_or(0.0));
+        }
         codes.distances[rows[k]] =
             representation.geodesic(row_span(features.values, k), row_span(landmarks.features, nearest[k]));
       }
@@ -62,13 +68,26 @@ Shapes Model::decode(const Codes& codes, const Execution& execution) const {
   return shapes;
 }
 
-Pose Model::encode(ShapeView shape, std::span<float> code, Workspace& workspace) const {
+Pose Model::encode(ShapeView shape, std::span<float> code, Workspace& workspace, double pixel) const {
   require(std::ssize(code) == dimension(), "the model's codes have ", dimension(), " numbers, not ", code.size());
   workspace.features.resize(representation.width());
-  Pose pose = representation.to_features(shape, workspace.features, workspace.geometry);
   workspace.tape.clear();
-  std::ranges::copy(codec.encode(workspace.tape, as_row(std::span(workspace.features))).value.span(0), code.begin());
-  return pose;
+  const auto place = [&](ShapeView bodies) {
+    const Pose pose = representation.to_features(bodies, workspace.features, workspace.geometry, pixel);
+    return std::pair(codec.encode(workspace.tape, as_row(std::span(workspace.features))), pose);
+  };
+  const auto error_at = [&](Var<float> z) {
+    return representation.geodesic(codec.decode(z).value.span(0), workspace.features);
+  };
+  auto placed = place(shape);
+  if (without_strays(shape, workspace.without_strays)) {
+    // A satellite like those of the corpus decodes about as well as the drop alone. A speck of dust does not.
+    const double error = error_at(placed.first);
+    const auto alone = place(workspace.without_strays);
+    if (error > error_at(alone.first) + 0.25) placed = alone;
+  }
+  std::ranges::copy(placed.first.value.span(0), code.begin());
+  return placed.second;
 }
 
 const Shape& Model::decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const {

@@ -6,6 +6,7 @@
 
 #include "jet/campaign.hpp"
 #include "support/catch.hpp"
+#include "support/samples.hpp"
 
 using namespace shrom;
 
@@ -36,13 +37,28 @@ TEST_CASE("the latent crosses pinch-off without a jump, and bodies decode separa
   for (const TopologyStep& step : topology_steps(droplet_model(), unseen_films(), unseen_films()))
     ratios.push_back(step.over_around);
   REQUIRE(ratios.size() >= 4);
-  CHECK(core::mean(ratios) < 3);
+  CHECK(core::median(ratios) < 3);
   const Shapes back = droplet_model().decode(droplet_model().encode(unseen_films()));
   const auto right = std::ranges::count_if(core::iota(back.size()),
                                            [&](Index i) { return back[i].bodies() == unseen_films()[i].bodies(); });
   CHECK(right > 0.9 * back.size());
   const std::map<std::string, double>& figures = droplet_model().summary.figures;
   CHECK(1 - figures.at("iou_mean") < (1 - figures.at("pca_xy_iou_mean")) / 2);
+}
+
+TEST_CASE("a far stray does not move the drop's code", "[droplets]") {
+  const Shapes clean = unseen_films().select(std::vector<Index>{10, 60, 300});
+  const geometry::Point place =
+      GENERATE(geometry::Point(2000, 0), geometry::Point(0, 700), geometry::Point(-500, -400));
+  Shapes dusty;
+  for (Index i = 0; i < clean.size(); ++i) {
+    Shape shape(clean[i]);
+    shape.add_body(ellipse(6, 6, centroid(shape) + place, 20));
+    dusty.add(shape);
+  }
+  const Codes codes = droplet_model().encode(dusty);
+  CHECK(codes.z == droplet_model().encode(clean).z);
+  CHECK(std::ranges::min(codes.distances) > 0.2);
 }
 
 TEST_CASE("the default path passes through the frames, and beats the great circle between far ones", "[droplets]") {

@@ -47,7 +47,7 @@ struct Corpus {
 
 /// What a fit found out.
 struct Summary {
-  std::map<std::string, double> figures;  ///< docs/formats.md lists the names.
+  std::map<std::string, double> figures;  ///< By the names that `shrom info --json` prints.
   Matrix history;  ///< A row an epoch: step; reconstruction, graph and isometry loss; validation loss or NaN.
   std::vector<std::string> remarks;  ///< Whatever was bounded, clamped or left out.
 };

@@ -29,6 +29,7 @@ struct Workspace {
   GeometryWorkspace geometry;
   Tape<float> tape;
   std::vector<float> features;
+  Shape without_strays;
 };
 
 /// shapes <-> Representation <-> features and pose <-> Codec <-> latent.
@@ -57,8 +58,9 @@ struct Model {
   [[nodiscard]] Codes encode(const Shapes& shapes, const Execution& execution = {}) const;
   [[nodiscard]] Shapes decode(const Codes& codes, const Execution& execution = {}) const;
 
-  /// Writes dimension() numbers to `code`.
-  Pose encode(ShapeView shape, std::span<float> code, Workspace& workspace) const;
+  /// Writes dimension() numbers to `code`. Small, far bodies are left out of code and pose if the model can make
+  /// nothing of the shape with them. `pixel` is that of the shape's image, if known.
+  Pose encode(ShapeView shape, std::span<float> code, Workspace& workspace, double pixel = 0.0) const;
   /// The result lies in the workspace, until its next use.
   const Shape& decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const;
 
@@ -70,7 +72,7 @@ struct Model {
   [[nodiscard]] Codes grid(Index columns, Index rows) const;
 };
 
-/// codes.csv, as docs/formats.md describes it.
+/// codes.csv, as docs/commands.md describes it.
 void write_codes(const std::filesystem::path& path, const Codes& codes);
 [[nodiscard]] Codes read_codes(const std::filesystem::path& path, const Model& model,
                                const io::TableOptions& format = {});
