@@ -102,9 +102,7 @@ FitOptions continued(FitOptions options, const FitOptions& start) {
 /// Keeps what the new shapes could not teach.
 void inherit(Model& model, const Model& start) {
   if (!model.bridge) model.bridge = start.bridge;
-  if (model.parameter_map || !start.parameter_map) return;
-  model.parameter_map = start.parameter_map;
-  model.parameter_map->knows_codes = false;
+  if (!model.parameter_map) model.parameter_map = start.parameter_map;
 }
 
 /// The checkpoint of this fit, for a model that has its options and landmarks so far.

@@ -170,7 +170,6 @@ void transfer_model(auto& file, auto& model) {
   transfer_network(file, "map/pose", map.pose);
   file("map/pose_mean", map.pose_mean);
   file("map/pose_scale", map.pose_scale);
-  file("map/knows_codes", map.knows_codes);
   transfer_network(file, "map/error", map.error);
   file("map/error_factor", map.error_factor);
 }
@@ -224,7 +223,7 @@ void complete_and_check(Model& model, const ModelReader& file) {
     const auto inputs = std::ssize(map->names);
     file.check(complete(map->chart, model.representation) && map->low.size() == inputs && map->high.size() == inputs &&
                    map->settings.cols() == inputs && map->settings.rows() > 0 && fits(map->shape, inputs, width) &&
-                   fits(map->pose, inputs, ParameterMap::pose_columns + dim) && fits(map->error, inputs, 1) &&
+                   fits(map->pose, inputs, ParameterMap::pose_columns) && fits(map->error, inputs, 1) &&
                    map->pose_mean.size() == map->pose.outputs() && map->pose_scale.size() == map->pose.outputs(),
                "parameter map");
   }

@@ -56,12 +56,11 @@ auto squared_error_to(const MatrixF& targets) {
 }
 
 /// What the pose network is to answer for each example. Sets the map's standardisation of it.
-MatrixF pose_targets(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& codes) {
-  Matrix targets(examples.rows.size(), ParameterMap::pose_columns + codes.cols());
+MatrixF pose_targets(ParameterMap& map, const Corpus& corpus, const Examples& examples) {
+  Matrix targets(examples.rows.size(), ParameterMap::pose_columns);
   for (Index i = 0; i < targets.rows(); ++i) {
     const Pose& pose = corpus.features.poses[examples.rows[i]];
-    targets.row(i) << std::log(pose.size), pose.position, std::cos(pose.angle), std::sin(pose.angle),
-        codes.row(examples.rows[i]).cast<double>();
+    targets.row(i) << std::log(pose.size), pose.position, std::cos(pose.angle), std::sin(pose.angle);
   }
   map.pose_mean = targets.topRows(examples.seen).colwise().mean();
   targets.rowwise() -= map.pose_mean;
@@ -74,7 +73,7 @@ MatrixF pose_targets(ParameterMap& map, const Corpus& corpus, const Examples& ex
 
 /// Learns where the map is unsure, scales that to cover 90% of the held-out errors, and scores the map on them.
 void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& inputs,
-               const MatrixF& codes, Fitting& fitting) {
+               const Codec& codec, Fitting& fitting) {
   const Execution quietly{fitting.execution.threads};
   const auto errors_of = [&](std::vector<Index> chosen) {
     const Features predicted = map(select_rows(inputs, chosen), quietly.threads).features;
@@ -110,7 +109,8 @@ void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples
   figures["predict_iou_median"] = 1 - core::median(errors);
   figures["predict_iou_mean"] = 1 - core::mean(errors);
   for (Index& i : unseen) i = examples.rows[i];
-  const Row explained = explained_variance(answer.codes, select_rows(codes, unseen));
+  const Row explained = explained_variance(encode(codec, answer.features.values, quietly.threads),
+                                           encode(codec, select_rows(corpus.features.values, unseen), quietly.threads));
   for (Index j = 0; j < explained.size(); ++j) figures[text("predict_r2_z", j + 1)] = explained[j];
 }
 
@@ -149,7 +149,6 @@ ParameterMap::Answer ParameterMap::operator()(const MatrixViewF& inputs, int thr
   const Matrix poses = (apply(pose, inputs, threads).cast<double>().array().rowwise() * pose_scale.array()).rowwise() +
                        pose_mean.array();
   const MatrixF logs = apply(error, inputs, threads);
-  answer.codes = poses.rightCols(poses.cols() - pose_columns).cast<float>();
   for (Index i = 0; i < inputs.rows(); ++i) {
     const double log_size = std::clamp(poses(i, 0), pose_mean[0] - 20, pose_mean[0] + 20);
     answer.features.poses.push_back(
@@ -188,8 +187,7 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
   map.settings = select_rows(inputs, core::Random(0, "settings").sample(examples.seen, 2000));
   map.chart = Chart<float>(ChartKind::outline, corpus.representation, 1);
   map.chart.standardise(corpus.sample(5000));
-  const MatrixF codes = encode(codec, corpus.features.values, fitting.execution.threads);
-  const MatrixF poses = pose_targets(map, corpus, examples, codes);
+  const MatrixF poses = pose_targets(map, corpus, examples);
 
   // Only the parameters that vary get random weights, so a constant column changes nothing.
   const auto network = [&](std::vector<Index> widths, std::string_view purpose) {
@@ -213,8 +211,8 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
             std::ranges::transform(chosen, rows.begin(), [&](Index i) { return examples.rows[i]; });
             return map.chart.loss(output, corpus.features.values, rows, options.outline);
           });
-  regress("pose map", map.pose, inputs, examples.training, examples.seen, steps, fitting, squared_error_to(poses));
-  calibrate(map, corpus, examples, inputs, codes, fitting);
+  regress("pose map", map.pose, inputs, examples.training, examples.seen, steps / 2, fitting, squared_error_to(poses));
+  calibrate(map, corpus, examples, inputs, codec, fitting);
   return map;
 }
 

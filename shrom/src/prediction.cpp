@@ -19,9 +19,8 @@ Prediction predict(const Model& model, const MatrixView& parameters, const Execu
   // A network's answer far outside its data is of no use, and further out it overflows.
   const MatrixF inputs = map.to_inputs(parameters).cwiseMax(-20.0F).cwiseMin(20.0F);
   ParameterMap::Answer answer = map(inputs, execution.threads);
-  if (!map.knows_codes) answer.codes = encode(model.codec, answer.features.values, execution.threads);
   Prediction prediction{model.representation.to_shapes(answer.features.values, answer.features.poses, execution),
-                        std::move(answer.codes), std::move(answer.errors)};
+                        encode(model.codec, answer.features.values, execution.threads), std::move(answer.errors)};
   const Row slack =
       (map.high.array() > map.low.array()).select(0.01 * (map.high - map.low), 1e-6 * map.high.cwiseAbs());
   const std::vector<double> distances = map.distances_to_settings(inputs, execution.threads);

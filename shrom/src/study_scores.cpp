@@ -3,6 +3,7 @@
 #include <shrom/eval/partitions.hpp>
 #include <shrom/eval/rings.hpp>
 #include <shrom/knn/paths.hpp>
+#include <shrom/prediction.hpp>
 #include <shrom/protocols.hpp>
 #include <shrom/study_scores.hpp>
 
@@ -24,15 +25,8 @@ double predict_r2(const Scored& scored) {
   const Matrix parameters = parameters_with_time(scored.shapes);
   std::vector<Index> rows = core::iota(parameters.rows());
   std::erase_if(rows, [&](Index i) { return !parameters.row(i).allFinite(); });
-  const ParameterMap& map = *scored.model.parameter_map;
-  const Matrix truth = select_rows(scored.codes, rows).cast<double>();
-  const Matrix errors =
-      map(map.to_inputs(select_rows(parameters, rows)), scored.execution.threads).codes.cast<double>() - truth;
-  double unexplained = 0.0;
-  for (Index j = 0; j < truth.cols(); ++j) {
-    unexplained += errors.col(j).squaredNorm() / (truth.col(j).array() - truth.col(j).mean()).square().sum();
-  }
-  return 1 - unexplained / static_cast<double>(truth.cols());
+  const MatrixF predicted = predict(scored.model, select_rows(parameters, rows), scored.execution).codes;
+  return explained_variance(predicted, select_rows(scored.codes, rows)).mean();
 }
 
 double jaccard_with_euclidean(const Scored& scored) {

@@ -8,7 +8,7 @@ namespace shrom {
 /// Parameters -> shape. The network answers with a whole outline rather than a code, so that a prediction is not
 /// limited to what a small latent can decode.
 struct ParameterMap {
-  static constexpr Index pose_columns = 5;  ///< The answers of `pose` before the code.
+  static constexpr Index pose_columns = 5;
 
   std::vector<std::string> names;  ///< The corpus's parameters, and last "time" if it had times.
   Row low;                         ///< The sampled range of each.
@@ -18,10 +18,9 @@ struct ParameterMap {
 
   Chart<float> chart;
   nn::Mlp<float> shape;  ///< To the chart's output.
-  nn::Mlp<float> pose;   ///< To the log of the size, x, y, the angle's cosine and sine, and the code; standardised.
+  nn::Mlp<float> pose;   ///< To the log of the size, x, y, and the angle's cosine and sine; standardised.
   Row pose_mean;
   Row pose_scale;
-  bool knows_codes = true;    ///< False once the codec has been trained further without the map.
   nn::Mlp<float> error;       ///< To the log of the typical 1 - IoU.
   double error_factor = 1.0;  ///< Times that, it bounded 90% of the held-out errors.
 
@@ -31,7 +30,6 @@ struct ParameterMap {
 
   struct Answer {
     Features features;
-    MatrixF codes;
     std::vector<double> errors;  ///< The 90% bound on 1 - IoU, with centroids aligned.
   };
   [[nodiscard]] Answer operator()(const MatrixViewF& inputs, int threads = 0) const;
