@@ -1,4 +1,4 @@
-"""Times fdasrsf's resampling of one outline to 160 points and its SRVF, on the first body of some shapes.
+"""Times fdasrsf's resampling of one outline to 160 points and its SRVF, without closure, on some first bodies.
 
     outline.py SHAPES.npz
 
@@ -19,5 +19,5 @@ if __name__ == "__main__":
     for _ in range(2):  # The first round warms up.
         began = perf_counter()
         for outline in outlines:
-            curve_functions.curve_to_q(curve_functions.resamplecurve(outline, 160, mode="C"), mode="C")
+            curve_functions.curve_to_q(curve_functions.resamplecurve(outline, 160), mode="O")
     print(json.dumps({"resample_and_srvf_us": 1e6 * (perf_counter() - began) / len(outlines)}))
