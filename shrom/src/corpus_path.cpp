@@ -56,7 +56,10 @@ MatrixF CorpusPath::operator()(std::span<const float> first, std::span<const flo
   curves_.to_input(first, row_span(ends, 0));
   curves_.to_input(last, row_span(ends, 1));
   Tape<float> tape;
-  const MatrixF route = model_.bridge ? (*model_.bridge)(first, last, asked, tape) : among_landmarks(ends, asked);
+  const bool has_landmarks = model_.landmarks.features.rows() > 0;
+  const MatrixF route = model_.bridge   ? (*model_.bridge)(first, last, asked, tape)
+                        : has_landmarks ? among_landmarks(ends, asked)
+                                        : MatrixF(as_row(first).replicate(std::ssize(asked), 1));  // Adds nothing.
 
   // If its ends do not even resemble the frames, these are shapes that the corpus knows nothing about.
   constexpr double doubt = 0.25;

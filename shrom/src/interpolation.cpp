@@ -142,6 +142,19 @@ void fill_sequence(const Model& model, const Shapes& observed, const Sequence& s
   }
 }
 
+/// A model that has only ever seen single bodies could not part several again. The two schemes that need no latent
+/// then work with a stand-in, which marks gaps and knows no corpus.
+std::optional<Model> stand_in_for(const Model& model, const Shapes& observed, Scheme scheme) {
+  const Representation& own = model.representation;
+  if (scheme != Scheme::corpus && scheme != Scheme::great_circle) return std::nullopt;
+  if (own.width() > own.curve_width() || own.options.assembly == Assembly::paper) return std::nullopt;
+  if (!has_several_bodies(observed, core::iota(observed.size()))) return std::nullopt;
+  Model blank{.options = model.options, .representation = own, .axis = model.axis};
+  blank.representation.options.kind = FeatureKind::srvf;
+  blank.representation.has_gaps = true;
+  return blank;
+}
+
 }  // namespace
 
 std::vector<Option> options_of(InterpolationOptions& o) {
@@ -167,13 +180,15 @@ Moments upsample(const Shapes& observed, Index factor) {
   return moments;
 }
 
-Shapes interpolate(const Model& model, const Shapes& observed, const Moments& moments,
+Shapes interpolate(const Model& given, const Shapes& observed, const Moments& moments,
                    const InterpolationOptions& options, const Execution& execution) {
   std::vector<Sequence> sequences = sequences_of(observed);
   Shapes result;
   static_cast<geometry::Attributes&>(result) = assign(observed, moments, options.extrapolate, sequences);
   std::erase_if(sequences, [](const Sequence& sequence) { return sequence.rows.empty(); });
 
+  const std::optional<Model> stand_in = stand_in_for(given, observed, options.scheme);
+  const Model& model = stand_in ? *stand_in : given;
   const CorpusPath corpus(model, execution.threads);
   std::vector<Shape> outlines(result.time.size());
   // Many sequences are shared among the threads whole, and a few are each shared among all.

@@ -102,15 +102,18 @@ double decoded_size(const Representation& representation, ShapeView shape) {
 
 }  // namespace
 
+bool has_several_bodies(const Shapes& shapes, std::span<const Index> rows) {
+  geometry::Cleaner clean;
+  return std::ranges::any_of(rows, [&](Index i) {
+    return shapes[i].bodies() > 1 &&
+           with_place([&] { return shapes.place(i); }, [&] { return clean(shapes[i]).bodies() > 1; });
+  });
+}
+
 Representation Representation::fit(const Shapes& shapes, std::span<const Index> rows,
                                    const RepresentationOptions& options) {
   Representation fitted{options};
-  const auto has_several_bodies = [&](Index i) {
-    const ShapeView shape = shapes[i];
-    return shape.bodies() > 1 &&
-           with_place([&] { return shapes.place(i); }, [&] { return geometry::Cleaner()(shape).bodies() > 1; });
-  };
-  fitted.has_gaps = std::ranges::any_of(rows, has_several_bodies);
+  fitted.has_gaps = has_several_bodies(shapes, rows);
 
   GeometryWorkspace workspace;
   std::vector<double> pixels;

@@ -75,6 +75,15 @@ TEST_CASE("the default path passes through the frames, and beats the great circl
   CHECK(error(timeless, Scheme::corpus) < circle);
 }
 
+TEST_CASE("a model of another family still passes through frames of several bodies", "[droplets]") {
+  const Model stranger = fit(blobs(50), recipe("pod"));
+  const Shapes frames = unseen_films().select(std::vector<Index>{150, 160, 170});
+  REQUIRE(frames[1].bodies() > 1);
+  const Shapes path = interpolate(stranger, frames.select(std::vector<Index>{0, 2}), {frames.time});
+  CHECK(path[1].bodies() == frames[1].bodies());
+  CHECK(std::ranges::min(ious(path, frames)) > 0.9);
+}
+
 TEST_CASE("every scheme runs under every protocol", "[droplets]") {
   std::vector<Index> every_tenth;
   for (Index i = 0; i < 241; i += 10) every_tenth.push_back(i);

@@ -54,6 +54,9 @@ struct Features {
   std::vector<Pose> poses;
 };
 
+/// Whether any of the listed shapes has, once cleaned, more than one body.
+[[nodiscard]] bool has_several_bodies(const Shapes& shapes, std::span<const Index> rows);
+
 /// Shape <-> features and pose. The features are the curve's numbers (x and y in turn), and then, if `has_gaps`,
 /// one number a point that says how much of its step is connector.
 struct Representation {
