@@ -46,8 +46,8 @@ void Atlas::find_places(const Execution& execution) {
   high = model.latent_high;
   for (Index j = 0; j < places.cols(); ++j) {
     const std::vector<double> column(places.col(j).begin(), places.col(j).end());
-    low[j] = std::min<float>(low[j], core::quantile(column, 0.002));
-    high[j] = std::max<float>(high[j], core::quantile(column, 0.998));
+    low[j] = std::min<float>(low[j], core::quantile(column, 0.005));
+    high[j] = std::max<float>(high[j], core::quantile(column, 0.995));
   }
   // A coordinate may be constant, and a map still needs a width.
   const float least = std::max({1e-3F * (high - low).maxCoeff(), 1e-4F * high.cwiseAbs().maxCoeff(), 1e-6F});
@@ -77,6 +77,7 @@ void Atlas::find_colourings(int threads) {
   add(colour_by_text("label", all.label));
   add(colour_by_text("cluster", as_categories(clusters.labels)));
   add(colour_by_text("bodies", as_categories(bodies)));
+  if (std::ssize(all.sequences()) <= Colouring::most_categories) add(colour_by_text("sequence", all.sequence));
   add(colour_by_number("time", all.time));
   for (Index p = 0; p < all.parameters.cols(); ++p) {
     add(colour_by_number(all.parameter_names[p],

@@ -40,7 +40,7 @@ std::optional<std::pair<Index, Index>> Untangler::find_crossing(OutlineView outl
   for (Index i = 0; i < n; ++i) {
     extents_[i] = {std::min(outline[i][axis], end_of(i)[axis]), std::max(outline[i][axis], end_of(i)[axis]), i};
   }
-  std::ranges::sort(extents_, {}, &Extent::low);
+  std::ranges::sort(extents_, {}, [](const Extent& extent) { return std::pair(extent.low, extent.edge); });
   for (Index first = 0; first < n; ++first) {
     for (Index second = first + 1; second < n && extents_[second].low <= extents_[first].high; ++second) {
       const auto [i, j] = std::minmax(extents_[first].edge, extents_[second].edge);

@@ -116,7 +116,6 @@ function startExplorer(onAxes) {
   byId("go").onclick = () => move(nearest.code);
   byId("sweeps").append(...sweeps.map(({ row }) => row));
   byId("sweeps").onscroll = show;
-  byId("pair").classList.toggle("wide", aspect > 1.6);
   byId("coverage").textContent = [
     places[0].length < total && `The map shows ${counted(places[0].length)} of the ${counted(total)} shapes.`,
     captions.length < total && `The nearest is one of ${counted(captions.length)} outlines spread over the map.`,
@@ -127,5 +126,10 @@ function startExplorer(onAxes) {
   move(nearestShape(low.map((value, j) => (value + high[j]) / 2)).code);
   showLegend(map);
   showLattice();
-  onResize(byId("pair"), show);
+  onResize(byId("pair"), () => {
+    // Side by side or one above the other: whichever shows a typical shape larger.
+    const { clientWidth, clientHeight } = byId("pair");
+    byId("pair").classList.toggle("stacked", (clientHeight / 2 - 76) * aspect > clientWidth / 2 - 34 || aspect > 2.5);
+    show();
+  });
 }

@@ -48,7 +48,7 @@ class LatentMap {
 
   /** Pixels to one unit of the latent. */
   get #scale() {
-    return (this.#zoom / 1.08) * Math.min(...this.axes.map((j, k) => this.#size[k] / latentRange(j)));
+    return (this.#zoom / 1.14) * Math.min(...this.axes.map((j, k) => this.#size[k] / latentRange(j)));
   }
 
   pixelOf([x, y]) {
@@ -208,12 +208,10 @@ function latticeNode(code) {
 }
 
 function drawNode(context, { path, size, near }, pixel, room) {
-  const scale = fitScale(size, room);
-  context.save();
-  context.transform(scale[0], 0, 0, scale[1], ...pixel);
-  Object.assign(context, { lineWidth: 1 / scale[0], lineJoin: "round", fillStyle: "#ffffffb0" });
-  context.strokeStyle = near ? "#1f2328" : "#bfc6ce";
-  if (near) context.fill(path);
-  context.stroke(path);
-  context.restore();
+  const [across, down] = fitScale(size, room);
+  const placed = new Path2D();
+  placed.addPath(path, new DOMMatrix([across, 0, 0, down, ...pixel]));
+  Object.assign(context, { lineJoin: "round", fillStyle: "#ffffff78", strokeStyle: near ? "#1f2328" : "#bfc6ce" });
+  if (near) context.fill(placed);
+  context.stroke(placed);
 }
