@@ -45,8 +45,12 @@ void report_tables(Call& call, const std::vector<StudyTable>& tables) {
   io::write_file(call.output() / "results.md", page);
   write_study_csv(call.output() / "results.csv", tables);
   std::vector<Json> studies;
+  std::map<std::string, Index> seen;
   for (const StudyTable& table : tables) {
-    io::write_file(call.output() / (table.study.name + ".svg"), report::study_chart(table));
+    const std::string& name = table.study.name;
+    const Index repeat = ++seen[name];
+    io::write_file(call.output() / (repeat > 1 ? text(name, '-', repeat, ".svg") : name + ".svg"),
+                   report::study_chart(table));
     std::vector<Json> rows(table.estimates.size());
     for (std::size_t r = 0; r < rows.size(); ++r) {
       const Arm& arm = table.study.arms[r];

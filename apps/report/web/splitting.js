@@ -3,18 +3,23 @@
 function findLegs(gaps) {
   const n = gaps.length;
   const gap = (i) => gaps[i % n];
-  const isNone = (i) => Math.abs(gap(i)) < 1e-7;
+  const isNone = (i) => gap(i) === 0;
   const origin = gaps.indexOf(Math.min(...gaps));
   const legs = [];
   for (let i = origin + 1, freeFrom = origin; i < origin + n; i++) {
-    const sharp = gap(i) > 1e-7 && isNone(i - 1) && (isNone(i + 1) || isNone(i + 2));
+    const sharp = gap(i) > 1e-6 && isNone(i - 1) && (isNone(i + 1) || isNone(i + 2));
     if (gap(i) <= 0.5 && !sharp) continue;
     let first = i;
     let last = i;
     while (last + 1 < origin + n && gap(last + 1) > 0.5) last++;
-    while (first > freeFrom && gap(first - 1) > 0.02 && gap(first - 1) < gap(first)) first--;
+    const faded = 0.04;
     if (sharp && !isNone(i + 1)) last = i + 1;
-    while (last + 1 < origin + n && gap(last + 1) > 0.02 && gap(last + 1) < gap(last)) last++;
+    while (first > freeFrom && gap(first - 1) >= faded) first--;
+    let lowest = last;
+    while (last + 1 < origin + n && gap(last + 1) >= faded && gap(last + 1) <= 0.5) {
+      if (gap(++last) < gap(lowest)) lowest = last;
+    }
+    if (gap(last + 1) > 0.5) last = lowest;
     legs.push({ first, end: last + 1 });
     freeFrom = last + 1;
     i = last;

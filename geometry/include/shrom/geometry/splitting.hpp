@@ -5,6 +5,7 @@
 namespace shrom::geometry {
 
 /// The inverse of the continuous assembly. It also copes with the blurred steps and gaps that a decoder returns.
+/// The report repeats it in apps/report/web/splitting.js; `./run test browser` checks that the two agree.
 class Splitter {
  public:
   /// Finds the connectors in `gaps` (one fraction a step, or empty for none), pairs their legs, takes them out,
