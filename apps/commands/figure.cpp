@@ -93,7 +93,7 @@ struct FigureCall {
   }
 
   std::string draw_strip() {
-    const Shapes seen = observed.empty() ? Shapes() : inputs.read(call, std::vector<std::filesystem::path>{observed});
+    const Shapes seen = inputs.read_if_named(call, observed);
     std::vector<report::Film> films;
     for (std::size_t f = 0; f < paths.size(); ++f) {
       films.push_back(film_to_draw(call, name_of(f), inputs.read(call, paths.subspan(f, 1)), seen));

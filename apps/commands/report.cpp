@@ -28,8 +28,7 @@ void run_report(Call& call) {
   io::check_writable(call.output());
   const Model model = Model::load(paths[0]);
   const Shapes shapes = inputs.read(call, std::span(paths).subspan(1));
-  const Shapes films =
-      films_file.empty() ? Shapes() : inputs.read(call, std::vector<std::filesystem::path>{films_file});
+  const Shapes films = inputs.read_if_named(call, films_file);
   require(films_file.empty() || !report::playable_sequences(films).empty(), films_file,
           ": it has no sequence of two or more frames at different times");
 

@@ -33,15 +33,15 @@ Atlas::Atlas(const Model& fitted, const Shapes& corpus, Index cluster_count, con
   const std::vector<Index> kept = screening.kept();
   require(!kept.empty(), given.source, ": no shape passes the model's screening; `shrom import` names the reasons");
   if (std::ssize(kept) < given.size()) passed_ = named_selection(given, kept);
-  find_places(execution);
   clusters = cluster(model, shapes(), {.k = cluster_count, .max_k = category_colours.size() - 1}, execution);
+  find_places();
   find_colourings(execution.threads);
   find_spread();
   find_judged();
 }
 
-void Atlas::find_places(const Execution& execution) {
-  places = model.encode(shapes(), execution).z;
+void Atlas::find_places() {
+  places = clusters.points;
   low = model.latent_low;
   high = model.latent_high;
   for (Index j = 0; j < places.cols(); ++j) {

@@ -38,7 +38,7 @@ class Atlas {
   double reach = 0.0;
 
  private:
-  void find_places(const Execution& execution);
+  void find_places();
   void find_colourings(int threads);
   void find_spread();
   void find_judged();

@@ -17,6 +17,7 @@ inline constexpr std::string_view decoded = R"( fill="#d5e5f5" stroke="#1f5c99")
 inline constexpr std::string_view real = R"( fill="#e3e6ea" stroke="#57606a")";
 inline constexpr std::string_view over = R"( fill="none" stroke="#d55e00" stroke-width="1.5")";
 inline constexpr std::string_view guess = R"( fill="none" stroke="#b4bcc6" stroke-width="0.8")";
+inline constexpr std::string_view tile = R"( fill="#f3f5f7" rx="3")";  ///< Holds a shape's bodies together.
 inline constexpr std::string_view rule = R"( fill="none" stroke="#8c959f")";
 inline constexpr std::string_view quiet = R"( fill="#59636e" font-size="11")";
 inline constexpr std::string_view heading = R"( font-weight="bold" font-size="13")";

@@ -89,9 +89,11 @@ Point draw_legend(Drawing& drawing, const Colouring& colouring, const Point& cor
       const Point low = top + Point(0, height - step * (key + 1));
       drawing.box({low, low + Point(14, step + 0.5)}, text(" fill=\"", colouring.colour(key), '"'));
     }
+    const double range = colouring.high - colouring.low;
+    const double grain = round_step(range / 200);
     for (const double part : {0.0, 0.5, 1.0}) {
-      drawing.label(top + Point(20, height * (1 - part)), cli::brief(std::lerp(colouring.low, colouring.high, part)),
-                    Anchor::start, paint::quiet);
+      const double value = grain * std::round((colouring.low + part * range) / grain) + 0.0;
+      drawing.label(top + Point(20, height * (1 - part)), text(value), Anchor::start, paint::quiet);
     }
     return end.cwiseMax(top + Point(80, height));
   }
@@ -112,8 +114,8 @@ Point draw_legend(Drawing& drawing, const Colouring& colouring, const Point& cor
 std::string map_figure(const Atlas& atlas, const Colouring& colouring, Axes axes, bool lattice) {
   const Box data{{atlas.low[axes[0]], atlas.low[axes[1]]}, {atlas.high[axes[0]], atlas.high[axes[1]]}};
   // Both axes have one scale, so that equal distances look equal.
-  const double zoom = Point(820, 600).cwiseQuotient(1.08 * data.size()).minCoeff();
-  const Point size = (1.08 * zoom * data.size()).cwiseMax(240);
+  const double zoom = Point(820, 600).cwiseQuotient(1.14 * data.size()).minCoeff();
+  const Point size = (1.14 * zoom * data.size()).cwiseMax(240);
   const Box window = box_around(middle(data), size / zoom);
   const Box frame{{70, 16}, Point(70, 16) + size};
   Drawing drawing;
@@ -122,7 +124,8 @@ std::string map_figure(const Atlas& atlas, const Colouring& colouring, Axes axes
 
   std::string note = text(drawn, " of ", atlas.places.rows(), " shapes.");
   if (lattice) {
-    const Point counts = size.cwiseQuotient(cell_of(58, typical_aspect(atlas.shapes()))).array().round();
+    const Point counts =
+        size.cwiseQuotient(cell_of(54, std::clamp(typical_aspect(atlas.shapes()), 0.5, 2.0))).array().round();
     const Codes codes = lattice_codes(atlas.model, axes, window, std::lround(counts.x()),
                                       atlas.model.dimension() > 1 ? std::lround(counts.y()) : 1);
     const Shapes nodes = atlas.model.decode(codes);
@@ -130,7 +133,7 @@ std::string map_figure(const Atlas& atlas, const Colouring& colouring, Axes axes
       const Box room = box_around(place(place_of(codes, i, axes)), 0.78 * size.cwiseQuotient(counts));
       drawing.shape(
           nodes[i], fit_into(box_of(nodes[i]), room, io::y_points_down(atlas.given)),
-          atlas.has_data_near(codes.z.row(i)) ? R"( fill="#fff" fill-opacity="0.6" stroke="#1f2328")" : paint::guess);
+          atlas.has_data_near(codes.z.row(i)) ? R"( fill="#fff" fill-opacity="0.5" stroke="#1f2328")" : paint::guess);
     }
     note += " Outlines are decoded, and pale where no data lies.";
   }
@@ -158,7 +161,9 @@ std::string lattice_figure(const Model& model, Axes axes, Index columns, Index r
   Drawing drawing;
   const Placement place = draw_window(drawing, model, axes, frame, window);
   for (Index i = 0; i < nodes.size(); ++i) {
-    const Box room = box_around(place(place_of(codes, i, axes)), cell.array() - 9);
+    const Point centre = place(place_of(codes, i, axes));
+    const Box room = box_around(centre, cell.array() - 10);
+    drawing.box(box_around(centre, cell.array() - 4), paint::tile);
     drawing.shape(nodes[i], fit_into(box_of(nodes[i]), room, y_down), paint::decoded);
   }
   return drawing.svg(frame.high + Point(20, 48), "Decoded outlines over the latent, each scaled to its cell");
@@ -174,7 +179,7 @@ std::string sweeps_figure(const Model& model, Index steps, bool y_down) {
   for (Index i = 0; i < shapes.size(); ++i) largest = largest.cwiseMax(box_of(shapes[i]).size());
 
   const Point room = cell_of(80, std::clamp(largest.x() / largest.y(), 0.5, 4.0));
-  const Point cell = room + Point(12, 34);
+  const Point cell = room + Point(14, 38);
   const Point corner(52, 34);
   Drawing drawing;
   drawing.label({corner.x(), 16}, "One coordinate varies; the others are at the middle of their range.", Anchor::start,
@@ -183,9 +188,10 @@ std::string sweeps_figure(const Model& model, Index steps, bool y_down) {
     const Index j = i / steps;
     const Point centre = corner + cell.cwiseProduct(Point(i % steps, j)) + room / 2;
     if (i % steps == 0) drawing.label({26, centre.y()}, axis_name(model, j), Anchor::middle, paint::heading);
+    drawing.box(box_around(centre, room.array() + 8), paint::tile);
     drawing.shape(shapes[i], fit_into(box_around(middle(box_of(shapes[i])), largest), box_around(centre, room), y_down),
                   paint::decoded);
-    drawing.label(centre + Point(0, room.y() / 2 + 12), cli::brief(codes.z(i, j)), Anchor::middle, paint::quiet);
+    drawing.label(centre + Point(0, room.y() / 2 + 15), cli::brief(codes.z(i, j)), Anchor::middle, paint::quiet);
   }
   return drawing.svg((corner + cell.cwiseProduct(Point(steps, model.dimension()))).cwiseMax(Point(420, 0)),
                      "Sweeps of the latent's coordinates");

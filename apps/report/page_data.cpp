@@ -13,7 +13,7 @@ namespace {
 using cli::Json;
 
 // Base64 adds a third to each.
-constexpr Index dot_bytes = 2'700'000;
+constexpr Index dot_bytes = 2'500'000;
 constexpr Index outline_bytes = 1'900'000;
 constexpr Index film_bytes = 600'000;
 

@@ -35,7 +35,8 @@ std::string time_label(const Film& film, Index frame, std::string_view unit) {
 /// The frames of the films at one time.
 struct StripMoment {
   std::vector<Index> frames;
-  Box box;
+  Point origin;  // The first film's centroid, which the strip follows.
+  Box box;       // Of all the frames, about that.
 };
 
 std::vector<StripMoment> strip_moments(std::span<const Film> films, const StripOptions& options) {
@@ -49,11 +50,13 @@ std::vector<StripMoment> strip_moments(std::span<const Film> films, const StripO
     const Index frame = nearest_time(times, std::lerp(from, to, k / std::max(1.0, options.frames - 1.0)));
     if (!moments.empty() && moments.back().frames[0] == frame) continue;
     StripMoment& moment = moments.emplace_back();
+    moment.origin = centroid(films[0].frames[frame]);
     for (const Film& film : films) {
       const Index own = moment.frames.emplace_back(nearest_time(film.frames.time, times[frame]));
       require(std::abs(film.frames.time[own] - times[frame]) <= 0.005 * (times.back() - times.front()), film.name,
               " has no frame at time ", times[frame], ", where ", films[0].name, " has one");
-      moment.box = joined(moment.box, box_of(film.frames[own]));
+      const Box box = box_of(film.frames[own]);
+      moment.box = joined(moment.box, {box.low - moment.origin, box.high - moment.origin});
     }
   }
   return moments;
@@ -91,19 +94,20 @@ Film first_film(std::string name, const Shapes& frames, const Shapes& observed) 
 std::string strip_figure(std::span<const Film> films, const StripOptions& options) {
   const bool truth = options.truth;
   const std::vector<StripMoment> moments = strip_moments(films, options);
-  Point largest = Point::Constant(1e-300);
+  Box window{Point::Zero(), Point::Constant(1e-300)};
   double widest_time = 0.0;
   for (const StripMoment& moment : moments) {
-    largest = largest.cwiseMax(moment.box.size());
+    window = joined(window, moment.box);
     widest_time = std::max(widest_time, text_width(time_label(films[0], moment.frames[0], options.time_unit)));
   }
+  const Point largest = window.size();
   double widest_name = 0.0;
   for (const Film& film : films) widest_name = std::max(widest_name, 1.15 * text_width(film.name));
 
   // Time runs across the shapes' length: down the page for wide ones.
   const bool down = largest.x() > 1.5 * largest.y();
-  const Point room = largest * (down ? Point(290, 70) : Point(110, 240)).cwiseQuotient(largest).minCoeff();
-  const Point cell = (room + Point(down ? 30 : 14, 14)).cwiseMax(Point(12 + (down ? widest_name : widest_time), 24));
+  const Point room = largest * (down ? Point(290, 64) : Point(110, 240)).cwiseQuotient(largest).minCoeff();
+  const Point cell = (room + Point(down ? 56 : 14, 14)).cwiseMax(Point(12 + (down ? widest_name : widest_time), 24));
   const Point corner(down ? std::max(widest_time, 52.0) + 28 : widest_name + 24, 40);
   const Point counts = down ? Point(films.size(), moments.size()) : Point(moments.size(), films.size());
   const Point end = corner + cell.cwiseProduct(counts);
@@ -128,8 +132,8 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
     drawing.label(head(down, centre_of(0, m)), time_label(films[0], frames[0], options.time_unit),
                   down ? Anchor::end : Anchor::middle, paint::quiet);
     for (Index f = 0; f < std::ssize(films); ++f) {
-      const Placement place = fit_into(box_around(middle(moments[m].box), largest), box_around(centre_of(f, m), room),
-                                       io::y_points_down(films[0].frames));
+      const Placement place = fit_into(box_around(moments[m].origin + middle(window), largest),
+                                       box_around(centre_of(f, m), room), io::y_points_down(films[0].frames));
       if (truth) drawing.shape(films[0].frames[frames[0]], place, f == 0 ? paint::real : R"( fill="#dde1e6")");
       if (truth && f == 0) continue;
       drawing.shape(films[f].frames[frames[f]], place,
@@ -194,7 +198,7 @@ std::string overlay_figure(const Shapes& truth, const Shapes& other, const std::
   const std::vector<Index> shown = evenly_chosen(truth.size(), most);
   const double root = std::sqrt(typical_aspect(truth));
   const Point room(130 * root, 130 / root);
-  const Point cell = room + Point(24, 50);
+  const Point cell = room + Point(24, 58);
   const Index columns = std::min(std::ssize(shown), static_cast<Index>(1000 / cell.x()));
   Drawing drawing;
   Point end = drawing.key(drawing.key({20, 20}, names[0], paint::real), names[1], paint::over);
@@ -202,8 +206,9 @@ std::string overlay_figure(const Shapes& truth, const Shapes& other, const std::
     const Index i = shown[k];
     const Index row = k / columns;
     const Point centre = Point(20, 44) + cell.cwiseProduct(Point(k % columns, row)) + room / 2;
+    drawing.box(box_around(centre, room.array() + 12), paint::tile);
     draw_overlay(drawing, box_around(centre, room), truth[i], other[i], io::y_points_down(truth));
-    const Point foot = centre + Point(0, room.y() / 2 + 13);
+    const Point foot = centre + Point(0, room.y() / 2 + 17);
     drawing.label(foot, io::shortened(truth.name(i), static_cast<std::size_t>(cell.x() / 7)));
     drawing.label(foot + Point(0, 15), "IoU " + cli::brief(iou(truth[i], other[i])), Anchor::middle, paint::quiet);
     end = end.cwiseMax(foot + Point(cell.x() / 2, 20));

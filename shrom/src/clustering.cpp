@@ -154,6 +154,7 @@ Clusters cluster(const Model& model, const Shapes& shapes, const ClusterOptions&
   clusters.representatives = decode_centres(model, options.space, std::move(centres), execution.threads);
   clusters.silhouette = sampled_silhouette(input, clusters.labels);
   clusters.label_ari = label_ari(input.names, clusters.labels);
+  clusters.points = std::move(input.points);
   spread_over_shapes(clusters, rows, shapes.size());
   execution.report("clustering", 1, 1);
   return clusters;

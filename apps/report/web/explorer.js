@@ -18,7 +18,7 @@ function showLegend(map) {
     const handlers = { onclick, onpointerenter: () => single(key), onpointerleave: () => single(held) };
     return element("button", handlers, swatch(colours[key]), element("bdi", {}, name));
   });
-  const ramp = element("span", {}, brief(low, 4), swatch(`linear-gradient(90deg, ${colours})`, "ramp"), brief(high, 4));
+  const ramp = element("span", {}, rounded(low, high - low), swatch(`linear-gradient(90deg, ${colours})`, "ramp"), rounded(high, high - low));
   byId("legend").replaceChildren(
     ...(categories.length > 0 ? buttons : [ramp]),
     ...(keys.includes(255) ? [element("span", {}, swatch(missing), "not given")] : []),

@@ -45,6 +45,8 @@ struct Clusters {
   /// methods decode the member with the least distance.
   Shapes representatives;
 
+  MatrixF points;  ///< What was clustered: the code or features of each shape that has a body.
+
   double silhouette = NAN;          ///< Without noise, and on a sample of at most 5,000.
   double label_ari = NAN;           ///< Against the shapes' own labels, if they have any.
   std::vector<double> silhouettes;  ///< For k = 2, 3, ..., if k-means had to choose.
