@@ -231,6 +231,7 @@ Model linear_model(const Model& model, bool on_xy, int threads) {
   core::Pca pca = model.landmarks.pca;
   if (on_xy) {
     linear.representation.options.kind = FeatureKind::xy;
+    linear.representation.has_gaps = model.representation.width() > model.representation.curve_width();
     features = model.representation.as_xy(features);
     pca = core::fit_pca(features, model.dimension(), threads);
   }

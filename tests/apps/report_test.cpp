@@ -175,6 +175,17 @@ TEST_CASE("a report can be made on a single shape", "[report]") {
   CHECK_THAT(page(Atlas(model, one, 0, {}), one, "one", "files", {}), mentions("\"total\": 1,"));
 }
 
+TEST_CASE("a Fourier model of shapes with several bodies gets its baselines", "[report]") {
+  Shapes shapes = blobs(40);
+  Shape pair(ellipse(2, 1));
+  pair.add_body(ellipse(1, 1, {4, 0}));
+  shapes.add(pair);
+  FitOptions options = recipe("fourier");
+  options.pod = true;
+  const Model model = fit(shapes, options);
+  CHECK_THAT(page(Atlas(model, shapes, 2, {}), shapes, "", "", {}), mentions("knn_overlap"));
+}
+
 TEST_CASE("only sequences with one frame at each time are played", "[report]") {
   Shapes shapes = growing({0, 1, 1, 2, 0, 5});
   shapes.sequence = {"twice", "twice", "twice", "sound", "sound", "alone"};
