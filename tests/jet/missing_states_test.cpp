@@ -77,7 +77,9 @@ TEST_CASE("the default path passes through the frames, and beats the great circl
 
 TEST_CASE("a model of another family still passes through frames of several bodies", "[droplets]") {
   const Model stranger = fit(blobs(50), recipe("pod"));
-  const Shapes frames = unseen_films().select(std::vector<Index>{150, 160, 170});
+  Index last = 240;  // Of the first film that ends in pieces.
+  while (unseen_films()[last].bodies() == 1 && last + 241 < unseen_films().size()) last += 241;
+  const Shapes frames = unseen_films().select(std::vector<Index>{last - 8, last - 4, last});
   REQUIRE(frames[1].bodies() > 1);
   const Shapes path = interpolate(stranger, frames.select(std::vector<Index>{0, 2}), {frames.time});
   CHECK(path[1].bodies() == frames[1].bodies());
