@@ -32,7 +32,8 @@ TEST_CASE("a fit that is stopped again and again ends with the bytes of one that
   std::set<std::string> stages;
   const std::set<std::string_view> trainings{"autoencoder", "bridge", "parameter map", "pose map", "error estimate"};
   const auto go_on = [&](const shrom::Progress& now) {
-    if (!trainings.contains(now.stage) || now.done < 2 || now.done == now.total) return true;
+    if (!trainings.contains(now.stage) || now.done == now.total) return true;
+    if (now.stage == "autoencoder" && now.done < 30) return true;
     return !stages.emplace(now.stage).second;
   };
   std::optional<shrom::Model> model;
@@ -45,7 +46,7 @@ TEST_CASE("a fit that is stopped again and again ends with the bytes of one that
       ++stops;
     }
   }
-  CHECK(stops >= 4);
+  CHECK(stops == 5);
   CHECK((saved_bytes(*model) == saved_bytes(shrom::fit(splitting_drops(), options))));
 }
 
