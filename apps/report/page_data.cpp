@@ -22,7 +22,7 @@ constexpr Index film_frames = 240;
 
 template <class M>
 Json packed_matrix(const M& matrix) {
-  const MatrixOf<typename M::Scalar> dense = matrix;
+  const MatrixOf<typename M::Scalar>& dense = matrix;
   return packed<typename M::Scalar>({dense.data(), static_cast<std::size_t>(dense.size())});
 }
 

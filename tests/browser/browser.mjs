@@ -32,7 +32,12 @@ export class Browser {
   constructor() {
     const flags = [
       ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"],
-      ...["--disable-component-update", "--disable-sync", "--remote-debugging-pipe", `--user-data-dir=${this.#profile}`],
+      ...[
+        "--disable-component-update",
+        "--disable-sync",
+        "--remote-debugging-pipe",
+        `--user-data-dir=${this.#profile}`,
+      ],
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), // As root it does not start otherwise.
     ];
     this.#process = spawn(findBrowser(), flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
@@ -135,7 +140,11 @@ class Page {
 
   drag(selector, from, to) {
     const left = { button: "left", clickCount: 1 };
-    const events = [["mousePressed", ...from, left], ["mouseMoved", ...to, left], ["mouseReleased", ...to, left]];
+    const events = [
+      ["mousePressed", ...from, left],
+      ["mouseMoved", ...to, left],
+      ["mouseReleased", ...to, left],
+    ];
     return this.mouse(selector, ["mouseMoved", ...from], ...events);
   }
 
@@ -144,11 +153,15 @@ class Page {
   }
 
   async choose(selector, words) {
-    await this.run((s, w) => {
-      const select = document.querySelector(s);
-      select.selectedIndex = [...select.options].findIndex((option) => option.textContent === w);
-      select.dispatchEvent(new Event("change"));
-    }, selector, words);
+    await this.run(
+      (s, w) => {
+        const select = document.querySelector(s);
+        select.selectedIndex = [...select.options].findIndex((option) => option.textContent === w);
+        select.dispatchEvent(new Event("change"));
+      },
+      selector,
+      words,
+    );
     await this.settle();
   }
 }

@@ -40,7 +40,10 @@ async function withPage(name, work) {
 
 /** The shapes of a CSV file, in order: lists of bodies, which are lists of points. */
 function readShapes(name) {
-  const [header, ...rows] = readFileSync(join(folder, name), "utf8").trim().split(/\r?\n/).map((row) => row.split(","));
+  const [header, ...rows] = readFileSync(join(folder, name), "utf8")
+    .trim()
+    .split(/\r?\n/)
+    .map((row) => row.split(","));
   const [shape, body, x, y] = ["shape", "body", "x", "y"].map((column) => header.indexOf(column));
   const shapes = new Map();
   for (const row of rows) {
@@ -57,12 +60,18 @@ async function drawn(page, view) {
     return [path.getAttribute("d"), path.getScreenCTM().a, path.getScreenCTM().d];
   }, view);
   assert.equal(across, Math.abs(down));
-  return d.match(/M[^z]*/g).map((body) => body.slice(1).split(" ").map((point) => point.split(",").map(Number)));
+  return d.match(/M[^z]*/g).map((body) =>
+    body
+      .slice(1)
+      .split(" ")
+      .map((point) => point.split(",").map(Number)),
+  );
 }
 
 /** The greatest distance from a point of either shape to the other's outline, over the size, once both are centred. */
 function mismatch(...shapes) {
-  const extents = (shape) => [0, 1].map((k) => [Math.min, Math.max].map((end) => end(...shape.flat().map((p) => p[k]))));
+  const extents = (shape) =>
+    [0, 1].map((k) => [Math.min, Math.max].map((end) => end(...shape.flat().map((p) => p[k]))));
   const [a, b] = shapes.map((shape) => {
     const [x, y] = extents(shape).map(([low, high]) => (low + high) / 2);
     return shape.map((body) => body.map((point) => [point[0] - x, point[1] - y]));
@@ -72,13 +81,18 @@ function mismatch(...shapes) {
     const along = Math.min(1, Math.max(0, (px * dx + py * dy) / (dx * dx + dy * dy) || 0));
     return Math.hypot(px - along * dx, py - along * dy);
   };
-  const toShape = (point, shape) => Math.min(...shape.flatMap((body) => body.map((to, i) => toEdge(point, body.at(i - 1), to))));
+  const toShape = (point, shape) =>
+    Math.min(...shape.flatMap((body) => body.map((to, i) => toEdge(point, body.at(i - 1), to))));
   const worst = Math.max(...a.flat().map((point) => toShape(point, b)), ...b.flat().map((point) => toShape(point, a)));
   return worst / Math.max(...extents(b).map(([low, high]) => high - low));
 }
 
 function assertSameShapes(seen, expected, tolerance) {
-  assert.deepEqual(seen.map((shape) => shape.length), expected.map((shape) => shape.length), "numbers of bodies");
+  assert.deepEqual(
+    seen.map((shape) => shape.length),
+    expected.map((shape) => shape.length),
+    "numbers of bodies",
+  );
   const errors = seen.map((shape, i) => mismatch(shape, expected[i]));
   assert.ok(Math.max(...errors) < tolerance, `the outlines differ by ${errors.map((error) => error.toPrecision(2))}`);
 }
@@ -116,7 +130,15 @@ test("the outline under the pointer is that of shrom decode, with one body and w
     assert.deepEqual(await page.all("label.axis", "hidden"), [true, true]);
   }));
 
-for (const options of ["paper", "plain", "geometric", "pod", "fourier", "default --dim 1", "default --chart standard --dim 3"]) {
+for (const options of [
+  "paper",
+  "plain",
+  "geometric",
+  "pod",
+  "fourier",
+  "default --dim 1",
+  "default --chart standard --dim 3",
+]) {
   test(`and so it is with --recipe ${options}`, () => {
     shrom(`fit drops.npz --recipe ${options} --steps 60 --map-effort 0 --bridge-effort 0 -o other.shrom`);
     shrom("report other.shrom film.npz -o other.html");
@@ -133,7 +155,10 @@ test("above two dimensions, the pointer moves the two coordinates that are picke
     await page.hover(canvas, 0.3, 0.7);
     const from = await shownCode(page);
     await page.hover(canvas, 0.7, 0.3);
-    assert.deepEqual((await shownCode(page)).map((z, j) => Math.sign(z - from[j])), [0, 0, 1, 1]);
+    assert.deepEqual(
+      (await shownCode(page)).map((z, j) => Math.sign(z - from[j])),
+      [0, 0, 1, 1],
+    );
   });
 });
 
@@ -195,7 +220,11 @@ test("the time slider plays the film of shrom interpolate through pinch-off, and
     }
     shrom("interpolate drops.shrom film.npz --upsample 24 -o film.csv");
     const film = readShapes("film.csv");
-    assertSameShapes(seen, moments.map((time) => film[Math.round((time / 150) * 240)]), 2e-3);
+    assertSameShapes(
+      seen,
+      moments.map((time) => film[Math.round((time / 150) * 240)]),
+      2e-3,
+    );
     assert.ok(seen[0].length === 1 && seen.some((shape) => shape.length > 1));
 
     await page.click("#play");
@@ -205,7 +234,7 @@ test("the time slider plays the film of shrom interpolate through pinch-off, and
 
 test("names with markup, quotes and other scripts appear as typed, and sections without data do not appear", () => {
   const labels = ["</script><b>bold</b>", "{{data}} & 'single' \"double\"", "<!-- 液滴  капля", "قطرة"];
-  const model = "<i>a \"b\" &amp; 滴.shrom";
+  const model = '<i>a "b" &amp; 滴.shrom';
   const quoted = (words) => `"${words.replaceAll('"', '""')}"`;
   const rows = [["shape", "x", "y", "label", quoted("<u>size")]];
   for (let s = 0; s < 60; s++) {

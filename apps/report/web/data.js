@@ -22,7 +22,9 @@ function unpackShape({ boxes, points, bodyEnds, shapeEnds }, i) {
 /** The dots of the map: one array for each coordinate. */
 const places = data.map.origin.map((origin, j, all) => {
   const count = data.map.steps.length / all.length;
-  return new Float32Array(data.map.steps.subarray(j * count, (j + 1) * count)).map((s) => origin + s * data.map.step[j]);
+  return new Float32Array(data.map.steps.subarray(j * count, (j + 1) * count)).map(
+    (s) => origin + s * data.map.step[j],
+  );
 });
 
 /** Of the dots that have an outline, the nearest to a code, and whether it is near enough to count as data there. */

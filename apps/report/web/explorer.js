@@ -18,7 +18,13 @@ function showLegend(map) {
     const handlers = { onclick, onpointerenter: () => single(key), onpointerleave: () => single(held) };
     return element("button", handlers, swatch(colours[key]), element("bdi", {}, name));
   });
-  const ramp = element("span", {}, rounded(low, high - low), swatch(`linear-gradient(90deg, ${colours})`, "ramp"), rounded(high, high - low));
+  const ramp = element(
+    "span",
+    {},
+    rounded(low, high - low),
+    swatch(`linear-gradient(90deg, ${colours})`, "ramp"),
+    rounded(high, high - low),
+  );
   byId("legend").replaceChildren(
     ...(categories.length > 0 ? buttons : [ramp]),
     ...(keys.includes(255) ? [element("span", {}, swatch(missing), "not given")] : []),
@@ -34,7 +40,13 @@ function sweepRow(j, onInput) {
   slider.oninput = () => onInput(slider.valueAsNumber);
   const value = element("output");
   const strip = svgElement("svg");
-  const row = element("div", { className: "sweep" }, element("label", { htmlFor: slider.id }, axisName(j), value), strip, slider);
+  const row = element(
+    "div",
+    { className: "sweep" },
+    element("label", { htmlFor: slider.id }, axisName(j), value),
+    strip,
+    slider,
+  );
   const show = (code) => {
     slider.value = value.value = code[j];
     const { top, bottom, width, height } = strip.getBoundingClientRect();
@@ -67,7 +79,13 @@ function startExplorer(onAxes) {
   const markMap = () => {
     const ring = `${map.line([code])}m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0${held ? "m4 0h6m-3-3v6" : ""}`;
     const spot = `${map.line([nearest.code])}h0`;
-    map.mark([["link", map.line([code, nearest.code])], ["spot-halo", spot], ["spot", spot], ["halo", ring], ["ring", ring]]);
+    map.mark([
+      ["link", map.line([code, nearest.code])],
+      ["spot-halo", spot],
+      ["spot", spot],
+      ["halo", ring],
+      ["ring", ring],
+    ]);
   };
   const show = oncePerFrame(() => {
     showShapes(byId("decoded"), [[decode(code), nearest.near ? "" : "guess"]]);
@@ -121,7 +139,9 @@ function startExplorer(onAxes) {
     captions.length < total && `The nearest is one of ${counted(captions.length)} outlines spread over the map.`,
     data.dimension > 2 && "The lattice is a slice at the sliders' values.",
     "Pale outlines are guesses.",
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 
   move(nearestShape(low.map((value, j) => (value + high[j]) / 2)).code);
   showLegend(map);

@@ -9,7 +9,8 @@ function unpackFilm(film) {
   return { ...film, frames, centres, whole: boxOf(frames.flat()), close: boxOf(centred) };
 }
 
-const filmCodes = (film) => times(film.times.length, (i) => film.codes.subarray(i * data.dimension, (i + 1) * data.dimension));
+const filmCodes = (film) =>
+  times(film.times.length, (i) => film.codes.subarray(i * data.dimension, (i + 1) * data.dimension));
 
 /** Returns its map. */
 function startFilms() {
@@ -25,7 +26,11 @@ function startFilms() {
     const observed = film.observed[i];
     const bodies = film.frames[i].length;
     const close = { middle: plus(film.centres[i], film.close.middle), size: film.close.size };
-    showShapes(byId("frame"), [[film.frames[i], observed ? "observed" : ""]], byId("follow").checked ? close : film.whole);
+    showShapes(
+      byId("frame"),
+      [[film.frames[i], observed ? "observed" : ""]],
+      byId("follow").checked ? close : film.whole,
+    );
     const words = `${observed ? "observed" : "interpolated"} · ${bodies} ${bodies === 1 ? "body" : "bodies"}`;
     showStatus(byId("frame-kind"), words, observed ? "marked" : "");
     byId("clock").value = `t = ${rounded(film.times[i], (slider.max - slider.min) / 10)}`;
@@ -44,7 +49,8 @@ function startFilms() {
     film = unpackFilm(data.films[byId("film").value]);
     const [min, max] = [film.times[0], film.times.at(-1)];
     Object.assign(slider, { min, max, value: min });
-    const tick = (i, className) => element("i", { className, style: `left: ${(100 * (film.times[i] - min)) / (max - min)}%` });
+    const tick = (i, className) =>
+      element("i", { className, style: `left: ${(100 * (film.times[i] - min)) / (max - min)}%` });
     const changes = (i) => i > 0 && film.frames[i].length !== film.frames[i - 1].length;
     byId("ticks").replaceChildren(
       ...film.observed.flatMap((observed, i) => (observed ? [tick(i, "")] : [])),

@@ -26,7 +26,12 @@ class LatentMap {
   constructor(host) {
     const button = (sign, title, factor) =>
       element("button", { title, onclick: () => this.#zoomAbout(this.pixelOf(this.#centre), factor) }, sign);
-    const buttons = element("div", { className: "zoom" }, button("+", "Zoom in", 1.6), button("−", "Zoom out", 1 / 1.6));
+    const buttons = element(
+      "div",
+      { className: "zoom" },
+      button("+", "Zoom in", 1.6),
+      button("−", "Zoom out", 1 / 1.6),
+    );
     host.append(this.#canvas, this.#marks, buttons);
     this.reset();
     onResize(host, () => {

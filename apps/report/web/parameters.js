@@ -17,7 +17,8 @@ function startParameters() {
     showShapes(byId("predicted"), layers);
     const bound = `IoU above ${(Math.floor(100 * (1 - error)) / 100).toFixed(2)}, nine times in ten`;
     showStatus(byId("envelope"), outside ? "outside the sampled settings" : bound, outside ? "warning" : "");
-    byId("example-name").textContent = example < 0 ? "" : `In grey, centroids aligned: the real shape ${examples[example].caption}`;
+    byId("example-name").textContent =
+      example < 0 ? "" : `In grey, centroids aligned: the real shape ${examples[example].caption}`;
   });
 
   const controls = names.map((name, p) => {
