@@ -10,8 +10,10 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
-  # -DCMAKE_BUILD_TYPE=Sanitize: assertions, and the address and undefined-behaviour sanitizers.
-  set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSHROM_SANITIZED")
+  # -DCMAKE_BUILD_TYPE=Sanitize: assertions, and the address and undefined-behaviour sanitizers. The checks that are
+  # left out would guard every member access in Eigen's templates, which is slow to compile.
+  set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize=null,alignment,vptr,object-size \
+-fno-sanitize-recover=all -DSHROM_SANITIZED")
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
