@@ -4,6 +4,8 @@
 #include <shrom/geometry/overlap.hpp>
 #include <shrom/protocols.hpp>
 
+#include <numbers>
+
 namespace shrom {
 namespace {
 
@@ -95,6 +97,21 @@ Trials plan_trials(const Footage& footage, std::span<const Index> frames, std::s
   return trials;
 }
 
+/// A path that overshoots can decode to an outline without area. Its row is zero, and it scores a right angle.
+MatrixF answer_srvfs(const Representation& common, const Shapes& answers, const Execution& execution) {
+  std::vector<Index> sound = core::iota(answers.size());
+  std::erase_if(sound, [&](Index i) {
+    for (Index b = 0; b < answers[i].bodies(); ++b) {
+      if (geometry::encloses_area(answers[i].body(b))) return false;
+    }
+    return true;
+  });
+  const MatrixF values = common.to_features(answers, sound, execution).values;
+  MatrixF srvfs = MatrixF::Zero(answers.size(), values.cols());
+  for (Index k = 0; k < values.rows(); ++k) srvfs.row(sound[k]) = values.row(k);
+  return srvfs;
+}
+
 }  // namespace
 
 std::array<PathErrors, 4> run_protocol(const Model& model, const Shapes& observed, const Shapes& truth,
@@ -116,13 +133,15 @@ std::array<PathErrors, 4> run_protocol(const Model& model, const Shapes& observe
     const Shapes answers = interpolate(model, anchors, trials.moments, options, quietly);
 
     const MatrixF true_srvfs = common.to_features(truth, frames, quietly).values;
-    const MatrixF srvfs = common.to_features(answers, quietly).values;
+    const MatrixF srvfs = answer_srvfs(common, answers, quietly);
     std::vector<PathErrors> errors(answers.size());
     core::parallel_for(answers.size(), execution.threads, [&](Index i) {
       const ShapeView target = truth[frames[trials.targets[i]]];
       const auto [hausdorff, chamfer] = geometry::outline_distances(answers[i], target);
-      errors[i] = {1, common.geodesic(row_span(srvfs, i), row_span(true_srvfs, trials.targets[i])), hausdorff, chamfer,
-                   iou(answers[i], target)};
+      const double angle = srvfs.row(i).isZero(0)
+                               ? std::numbers::pi / 2
+                               : common.geodesic(row_span(srvfs, i), row_span(true_srvfs, trials.targets[i]));
+      errors[i] = {1, angle, hausdorff, chamfer, iou(answers[i], target)};
     });
     const std::vector<Regime> regimes = regimes_of(footage, frames, common, true_srvfs);
     for (Index i = 0; i < answers.size(); ++i) {
