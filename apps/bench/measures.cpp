@@ -24,6 +24,7 @@ void run_measures(Call& call) {
   }
   std::vector<Index> rows = core::iota(std::min<Index>(data.rows(), 5000));
   std::vector<Index> few_quadrants;
+  few_quadrants.reserve(rows.size());
   for (Index& row : rows) few_quadrants.push_back(quadrants[row *= std::max<Index>(1, data.rows() / 5000)]);
   const MatrixF few = select_rows(data, rows);
   const MatrixF few_codes = select_rows(codes, rows);
