@@ -49,6 +49,26 @@ std::vector<std::pair<std::size_t, std::string>> read_options(std::span<char*> a
   return found;
 }
 
+/// Refuses an output that would replace an input, or another output. Options name files to read as FILE or INPUT,
+/// and files to write as OUT.
+void check_files(std::span<const Option> options, std::vector<std::filesystem::path> files) {
+  for (const bool outputs : {false, true}) {
+    for (const Option& entry : options) {
+      const bool wanted = outputs ? entry.form == "OUT" : entry.form == "FILE" || entry.form == "INPUT";
+      if (!wanted || !entry.get || entry.get().empty()) continue;
+      const std::filesystem::path file = entry.get();
+      std::error_code absent;
+      for (const std::filesystem::path& other : files) {
+        const bool same =
+            equivalent(file, other, absent) || absolute(file).lexically_normal() == absolute(other).lexically_normal();
+        require_usage(!outputs || !same || is_other(file, absent), "--", entry.name, " would replace ", other.string(),
+                      ", which is an input or another output; each output needs a name of its own");
+      }
+      files.push_back(file);
+    }
+  }
+}
+
 void show_commands(std::ostream& out, const char* program, const char* summary, std::span<const Command> commands) {
   out << summary << "\n\nUsage: " << program << " COMMAND [ARGUMENTS]\n\n";
   for (const Command& command : commands)
@@ -68,7 +88,7 @@ Call::Call(std::string program, const Command& command, std::span<char*> argumen
 
 Option Call::output_option(std::string help, bool optional) {
   needs_output_ = !optional;
-  return option("output", output_, "FILE", std::move(help));
+  return option("output", output_, "OUT", std::move(help));
 }
 
 std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, std::size_t least, std::size_t most) {
@@ -104,11 +124,7 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
     if (operands.size() > most) throw UsageError(text("unexpected argument ", operands[most].string()));
   }
   require_usage(!needs_output_ || !output_.empty(), "name the output with -o");
-  for (const std::filesystem::path& operand : operands) {
-    std::error_code absent;
-    require_usage(!std::filesystem::equivalent(operand, output_, absent), "the output would replace the input ",
-                  operand.string());
-  }
+  check_files(options, operands);
   execution_.threads = static_cast<int>(threads);
   return operands;
 }

@@ -81,6 +81,7 @@ OptionGroup Inputs::options() {
        option("pattern", options_.pattern, "TEXT", "take them from file and folder names, as in 'run-{V1}_*/t{time}'"),
        option("skip-broken", options_.skip_broken, "name the files that cannot be read, and go on without them"),
        option("split-bodies", options_.split_bodies, "make each body a shape of its own"),
+       option("tracks", options_.tracks, "in label images, a label is one sequence through all pages and files"),
        optional_number("pixel-size", options_.pixel_size, {1e-30, 1e30},
                        "coordinates are in pixels of this size; multiply them by it"),
        {"columns", "NAME,...", "the columns of a table of points, as in shape,body,x,y", {}, set_columns},

@@ -79,7 +79,7 @@ void run_cluster(Call& call) {
   OptionGroup group{"Options", options_of(options)};
   group.options.insert(group.options.begin(),
                        {call.output_option("the labels, as CSV"),
-                        option("representatives", gallery, "FILE",
+                        option("representatives", gallery, "OUT",
                                "also write each cluster's decoded centre, then each one's worst member"),
                         option("k", options.k, {0, 10'000}, "short for --clusters")});
   const auto paths = call.parse({group, inputs.options()}, 2);

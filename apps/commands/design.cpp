@@ -34,7 +34,7 @@ void run_design(Call& call) {
          bounds_option("bound", "NAME=LOW:HIGH", "limit a parameter; either end may be left out", options.bounds),
          option("count", options.count, {1, 1000}, "the most settings for each target"),
          option("any-size", options.any_size, "match the shape alone, for a target in other units"),
-         option("outlines", outlines_file, "FILE", "also write the shapes that the settings are predicted to give"),
+         option("outlines", outlines_file, "OUT", "also write the shapes that the settings are predicted to give"),
          option("starts", options.starts, {1, 10'000}, "of the search"),
          option("steps", options.steps, {1, 100'000}, "from each start"),
          option("seed", options.seed, {0}, "of the starts")}},
@@ -62,6 +62,10 @@ void run_design(Call& call) {
                                       return design(model, targets[t], options, {call.execution().threads},
                                                     targets.pixel_size.value_or(0.0));
                                     });
+    if (found.iou[0] < 0.7) {
+      call.notice(targets.place(t) + ": no setting comes close to it" +
+                  (options.any_size ? "" : "; if it is in other units than the corpus, give --any-size"));
+    }
     for (Index i = 0; i < found.parameters.rows(); ++i) {
       std::vector<double> values(found.parameters.row(i).begin(), found.parameters.row(i).end());
       values.insert(values.end(), {found.iou[i], found.prediction.errors[i], found.prediction.outside[i] ? 1.0 : 0.0});

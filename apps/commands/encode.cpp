@@ -42,7 +42,7 @@ void run_encode(Call& call) {
   const auto paths = call.parse(
       {{"Options",
         {call.output_option("the codes, as CSV"),
-         option("features", features_file, "F.npy", "also write each shape's features, one a row"),
+         option("features", features_file, "OUT", "also write each shape's features, one a row, as .npy"),
          option("spectrum", spectrum, "make those the magnitudes of the SRVF's Fourier transform, for retrieval"),
          option("keep-going", keep_going, "give a shape without area an empty row, not an error")}},
        inputs.options()},

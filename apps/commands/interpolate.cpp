@@ -1,3 +1,4 @@
+#include <shrom/io/svg.hpp>
 #include <shrom/io/table.hpp>
 #include <shrom/protocols.hpp>
 
@@ -70,8 +71,8 @@ void run_interpolate(Call& call) {
                 "a table with a column time, and sequence if the times differ between them")}},
        {"The path", options_of(options)},
        {"Pictures of the first sequence",
-        {option("animation", animation_file, "FILE", "also write it as an animated SVG"),
-         option("strip", strip_file, "FILE", "also write it as a film strip, in SVG")}},
+        {option("animation", animation_file, "OUT", "also write it as an animated SVG"),
+         option("strip", strip_file, "OUT", "also write it as a film strip, in SVG")}},
        {"How far to trust it",
         {check, option("every", protocol.every, {2}, "frames from anchor to anchor, for held-out"),
          option("boundary-anchors", protocol.boundary_anchors,
@@ -85,13 +86,17 @@ void run_interpolate(Call& call) {
   if (!checking) io::check_shapes_output(call.output());
   for (const std::string& file : {animation_file, strip_file}) {
     require_usage(file.empty() || !checking, "--check writes no file");
-    require_usage(file.empty() || (file != call.output() && animation_file != strip_file),
-                  "each output needs a name of its own");
     if (!file.empty()) check_figure_output(file);
   }
   const Model model = Model::load(paths[0]);
   const Shapes observed = inputs.read(call, std::span(paths).subspan(1));
-  if (observed.time.empty()) call.notice("The frames have no times, so they are taken to be at 0, 1, 2, ...");
+  if (observed.time.empty()) {
+    call.notice(text("The frames have no times, so they are taken to be at 0, 1, 2, ...",
+                     observed.sequence.empty() ? " of one sequence" : ""));
+  }
+  const auto empty =
+      std::ranges::count_if(core::iota(observed.size()), [&](Index i) { return observed[i].bodies() == 0; });
+  if (empty > 0) call.notice(text("Frames without a body are passed over: ", empty));
 
   if (checking) {
     const std::array<std::filesystem::path, 1> truth{truth_file};
@@ -101,7 +106,7 @@ void run_interpolate(Call& call) {
   const Moments moments =
       factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed, inputs.table_format());
   const Shapes frames = interpolate(model, observed, moments, options, call.execution());
-  deliver(call, frames);
+  deliver(call, frames, io::y_points_down(observed));
   if (animation_file.empty() && strip_file.empty()) return;
   const report::Film film = film_to_draw(call, io::stem_of(call.output()), frames, observed);
   if (!animation_file.empty()) io::write_file(animation_file, animation_figure(film));

@@ -14,7 +14,7 @@ void run_predict(Call& call) {
   io::TableOptions format;
   const auto paths = call.parse({{"Options",
                                   {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
-                                   option("codes", codes_file, "FILE", "also write the predicted codes, as CSV")}},
+                                   option("codes", codes_file, "OUT", "also write the predicted codes, as CSV")}},
                                  table_options(format)},
                                 2, 2);
   io::check_shapes_output(call.output());
@@ -40,7 +40,7 @@ void run_predict(Call& call) {
              "; their outlines are guesses, and their error bounds do not hold. `shrom info MODEL` lists the ranges."));
   }
   if (!codes_file.empty()) write_codes(codes_file, {.z = prediction.codes, .id = shapes.id});
-  deliver(call, shapes);
+  deliver(call, shapes, model.y_points_down());
   call.json.set("error_bound", prediction.errors).set("outside", outside.size()).set("outside_shapes", outside);
   call.say(text("Nine times in ten, 1 - IoU is below a row's error_bound, whose median is ",
                 brief(core::median(prediction.errors)), "."));

@@ -75,7 +75,7 @@ void run_simulate(Call& call) {
         {option("noise", camera.noise, {0, 100}, "on each coordinate, in pixels"),
          option("round", camera.round, "round coordinates to whole pixels"),
          option("pixel", camera.pixel, {0.01, 20}, "in micrometres"),
-         option("truth", truth_file, "FILE", "also write the same frames without noise or rounding")}},
+         option("truth", truth_file, "OUT", "also write the same frames without noise or rounding")}},
        table_options(format),
        class_group},
       0);

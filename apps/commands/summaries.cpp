@@ -1,6 +1,7 @@
 #include "summaries.hpp"
 
 #include <shrom/io/shapes_file.hpp>
+#include <shrom/io/svg.hpp>
 #include <shrom/io/table.hpp>
 #include <shrom/measures.hpp>
 
@@ -18,7 +19,7 @@ std::string listed(const std::vector<std::string>& names) {
 }  // namespace
 
 Option rejected_option(std::string& path) {
-  return option("rejected", path, "FILE", "list each rejected shape with its reason, as CSV");
+  return option("rejected", path, "OUT", "list each rejected shape with its reason, as CSV");
 }
 
 Option grid_option(std::vector<Index>& grid, double most, std::string help) {
@@ -138,12 +139,17 @@ void report_shapes(Call& call, const Shapes& shapes) {
   if (!shapes.time.empty())
     known.push_back(text("times from ", std::ranges::min(shapes.time), " to ", std::ranges::max(shapes.time)));
   if (!shapes.parameter_names.empty()) known.push_back("parameters " + listed(shapes.parameter_names));
+  for (const geometry::Note& note : shapes.notes) known.push_back("the text column " + note.name);
   call.json.set("times", !shapes.time.empty());
   if (!known.empty()) call.say("With " + listed(known) + ".");
 }
 
-void deliver(Call& call, const Shapes& shapes) {
-  io::write_shapes(call.output(), shapes);
+void deliver(Call& call, const Shapes& shapes, bool y_down) {
+  if (y_down && io::extension_of(call.output()) == ".svg") {
+    io::write_sheet(call.output(), shapes, 0, true);
+  } else {
+    io::write_shapes(call.output(), shapes);
+  }
   call.json.set("shapes", shapes.size()).set("output", call.output().string());
   call.say(
       text("Wrote ", shapes.size(), shapes.size() == 1 ? " shape to " : " shapes to ", call.output().string(), "."));

@@ -78,6 +78,7 @@ Film first_film(std::string name, const Shapes& frames, const Shapes& observed) 
   const std::vector<double>& times = film.frames.time = times_of(frames, rows);
   require(as_row(std::span(times)).allFinite(), film.name, ": a frame has no time");
   if (observed.size() == 0) return film;
+  if (observed.pixel_size) film.frames.pixel_size = observed.pixel_size;  // So that y points the same way.
   for (const std::vector<Index>& sequence : observed.sequences()) {
     const bool named = !observed.sequence.empty() && !frames.sequence.empty();
     if (named && observed.sequence[sequence[0]] != frames.sequence[rows[0]]) continue;

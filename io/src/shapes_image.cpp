@@ -40,13 +40,13 @@ bool labels_are_tracks(const Shapes& shapes, std::span<const float> labels) {
 std::string label_text(float label) { return number_text(std::round(1000.0 * label) / 1000); }
 
 /// Names the shapes by page and label, as far as the file has several of them.
-void name_objects(Shapes& shapes, std::span<const float> labels, bool paged) {
+void name_objects(Shapes& shapes, std::span<const float> labels, bool paged, bool tracked) {
   std::vector<Index> objects;
   for (Index i = 0; i < shapes.size(); ++i) {
     shapes.id.push_back(text(paged ? text(shapes.time[i], ":") : "", label_text(labels[i])));
     if (shapes[i].bodies() > 0) objects.push_back(i);
   }
-  if (labels_are_tracks(shapes, labels))
+  if (tracked || labels_are_tracks(shapes, labels))
     std::ranges::transform(labels, std::back_inserter(shapes.sequence), label_text);
   shapes = shapes.select(objects);
 }
@@ -81,7 +81,7 @@ Shapes read_image_shapes(const std::function<void(const PageSink&)>& decode, Rea
     ++pages;
   });
   shapes.pixel_size = 1;
-  if (has_labels) name_objects(shapes, labels, pages > 1);
+  if (has_labels) name_objects(shapes, labels, pages > 1, reading.options->tracks);
   if (pages == 1) shapes.time.clear();
   return shapes;
 }

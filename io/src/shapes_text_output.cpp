@@ -25,7 +25,11 @@ void write_attribute_cells(CsvWriter& csv, const Shapes& shapes, Index i) {
 
 void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes) {
   CsvWriter csv(path);
-  for (const char* name : {"shape", "body", "x", "y"}) csv.cell(name);
+  for (const char* name : {"shape", "body", "x", "y"}) {
+    require(std::ranges::count(shapes.parameter_names, name) == 0, path.string(), ": the parameter ", name,
+            " has the name of a column of the outlines; rename it, or write .npz");
+    csv.cell(name);
+  }
   write_attribute_names(csv, shapes);
   csv.end_row();
   for (Index i = 0; i < shapes.size(); ++i) {

@@ -107,7 +107,7 @@ std::string path_data(geometry::ShapeView shape, const Point& scale, const Point
   return data;
 }
 
-void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shapes, Index columns) {
+void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shapes, Index columns, bool y_down) {
   const SheetLayout layout(shapes, columns);
   const std::string width = number_text(layout.size().x());
   const std::string height = number_text(layout.size().y());
@@ -122,7 +122,7 @@ void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shap
     const geometry::Box box = geometry::bounds(shapes[i].all_points());
     const double zoom =
         layout.common_scale > 0 ? layout.common_scale : layout.room.cwiseQuotient(box.size()).minCoeff();
-    const Point scale(zoom, y_points_down(shapes) ? zoom : -zoom);
+    const Point scale(zoom, y_down || y_points_down(shapes) ? zoom : -zoom);
     const Point centre = layout.centre(i);
     const std::string name = shapes.name(i);
     file.write(text("<path d=\"", path_data(shapes[i], scale, centre - scale.cwiseProduct(box.low + box.high) / 2),

@@ -61,6 +61,12 @@ Table read_table(const std::filesystem::path& path, const TableOptions& options)
   return {read_file(path), path.string(), options};
 }
 
+CsvWriter::CsvWriter(const std::filesystem::path& path) : file_(path) {
+  for (const char* other : {".npz", ".npy", ".svg", ".shrom"}) {
+    require(extension_of(path) != other, path.string(), ": this output is a CSV table, so name it .csv");
+  }
+}
+
 void CsvWriter::cell(std::string_view text) {
   const bool quoted = text.find_first_of(",;|\"\t\r\n") != std::string_view::npos || trim(text) != text ||
                       text.find_first_of("#%/") == 0;

@@ -172,6 +172,7 @@ Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& contr
   Fitting fitting{options, execution, open_checkpoint(model, fingerprint, control)};
   std::map<std::string, double>& figures = fitting.summary.figures;
   figures["shapes"] = static_cast<double>(shapes.size());
+  if (shapes.pixel_size) figures["pixel_size"] = *shapes.pixel_size;
   figures["trained_on"] = static_cast<double>(corpus.seen());
   figures["held_out"] = static_cast<double>(corpus.held_out());
   for (std::size_t v = 1; v < verdict_names.size(); ++v) {

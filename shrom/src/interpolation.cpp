@@ -1,5 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/spline.hpp>
+#include <shrom/core/statistics.hpp>
 #include <shrom/geometry/revolution.hpp>
 #include <shrom/paths.hpp>
 
@@ -31,7 +32,7 @@ std::vector<Sequence> sequences_of(const Shapes& observed) {
       if (!std::isfinite(time)) refuse(observed.place(i), ": it has no time");
       if (!sequence.times.empty() && time == sequence.times.back()) {
         refuse(observed.place(i), ": it is at time ", time, " like shape ", observed.name(sequence.frames.back()),
-               "; if they belong to different things, give each its own sequence");
+               "; if they belong to different things, give each its own sequence (--tracks does, for label images)");
       }
       sequence.frames.push_back(i);
       sequence.times.push_back(time);
@@ -60,7 +61,7 @@ geometry::Attributes assign(const Shapes& observed, const Moments& moments, bool
     const double slack = 1e-9 * (last - first);
     if (!extrapolate && (time < first - slack || time > last + slack)) {
       refuse(describe(observed, sequence), " was observed from ", first, " to ", last, ", and time ", time,
-             " lies outside that; the option extrapolate allows it");
+             " lies outside that; --extrapolate allows it");
     }
     sequence.rows.push_back(std::ssize(rows.time));
     rows.time.push_back(time);
@@ -95,11 +96,23 @@ struct Gauge {
 Gauge gauge_for(const Model& model, const Shapes& observed, const Sequence& sequence, Conserve conserve) {
   if (conserve == Conserve::area) return {};
   if (observed.axis) return {observed.axis->direction};
-  if (model.axis && !model.options.representation.remove_rotation) return {model.axis->direction};
-  if (conserve == Conserve::none) return {};
+  if (!model.axis && conserve == Conserve::none) return {};
+
+  // The frames name no axis. Of the likely ones, theirs is that about which they keep their volume best. Another
+  // has to be clearly better to displace the corpus's.
   std::vector<ShapeView> frames;
   for (const Index i : sequence.frames) frames.push_back(observed[i]);
-  return {geometry::long_direction(frames)};
+  const auto drift = [&](const Point& direction) {
+    std::vector<double> logs;
+    for (const ShapeView frame : frames) logs.push_back(std::log(geometry::revolved_volume(frame, direction).amount));
+    return core::standard_deviation(logs);
+  };
+  const Point longest = geometry::long_direction(frames);
+  Point best = model.axis ? model.axis->direction : longest;
+  for (const Point& other : {Point(1, 0), Point(0, 1), longest, Point(-longest.y(), longest.x())}) {
+    if (drift(other) + 1e-3 < 0.5 * drift(best)) best = other;
+  }
+  return {best};
 }
 
 void fill_sequence(const Model& model, const Shapes& observed, const Sequence& sequence,
@@ -199,6 +212,18 @@ Shapes interpolate(const Model& given, const Shapes& observed, const Moments& mo
       });
   result.points.reserve(outlines.size() * model.options.representation.points);
   for (Shape& outline : outlines) result.add(std::exchange(outline, {}));
+  // Labels and parameters are those of the observed frame before.
+  std::vector<Index> before(outlines.size());
+  for (const Sequence& sequence : sequences) {
+    for (const Index row : sequence.rows) {
+      const auto after = std::upper_bound(sequence.times.begin() + 1, sequence.times.end(), result.time[row]);
+      before[row] = sequence.frames[after - sequence.times.begin() - 1];
+    }
+  }
+  geometry::Attributes inherited = observed.Attributes::select(before);
+  result.label = std::move(inherited.label);
+  result.parameters = std::move(inherited.parameters);
+  result.parameter_names = std::move(inherited.parameter_names);
   result.axis = observed.axis;
   result.frame_bounds = observed.frame_bounds;
   return result;

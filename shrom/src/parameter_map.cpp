@@ -119,7 +119,8 @@ void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples
 Row explained_variance(const MatrixViewF& predicted, const MatrixViewF& truth) {
   const Matrix wide = truth.cast<double>();
   const Row spread = (wide.rowwise() - wide.colwise().mean()).colwise().squaredNorm();
-  return 1 - (predicted.cast<double>() - wide).colwise().squaredNorm().array() / spread.array();
+  const Row missed = (predicted.cast<double>() - wide).colwise().squaredNorm();
+  return (spread.array() > 0).select(1 - missed.array() / spread.array(), std::nan(""));
 }
 
 Matrix parameters_with_time(const Shapes& shapes) {

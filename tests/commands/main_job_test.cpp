@@ -79,6 +79,15 @@ TEST_CASE("bad usage ends with status 2", "[commands]") {
   CHECK_THAT(t.err, mentions("Usage"));
 }
 
+TEST_CASE("no output replaces an input or another output", "[commands]") {
+  Terminal& t = workbench();
+  t.write("mine.csv", "precious");
+  CHECK(t.shrom(GENERATE("import mine.csv -o x.npz --rejected ./mine.csv", "simulate --parameters mine.csv -o mine.csv",
+                         "encode m.shrom film.csv -o mine.csv --features mine.csv")) == 2);
+  CHECK(content_of(t / "mine.csv") == "precious");
+  CHECK(t.shrom("encode m.shrom film.csv -o codes.npz") == 1);
+}
+
 TEST_CASE("options win over the recipe, wherever they stand", "[commands]") {
   Terminal t;
   REQUIRE(t.shrom("fit --dropout 0.25 --recipe paper --help") == 0);

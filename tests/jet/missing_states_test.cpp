@@ -108,6 +108,15 @@ TEST_CASE("conservation holds the volume of noisy frames", "[droplets]") {
     CHECK_THAT(geometry::revolved_volume(path[i], {1, 0}).amount / volume, near(1.0, 0.02));
 }
 
+TEST_CASE("a drop that falls along y keeps its volume about y, though the corpus flew along x", "[droplets]") {
+  Shapes frames = sparse_film();
+  frames.axis.reset();
+  geometry::transform(frames.points, {0, 0}, 1.0, std::numbers::pi / 2, {0, 0});
+  const Shapes path = interpolate(droplet_model(), frames, upsample(frames, 1), {.conserve = Conserve::volume});
+  CHECK(std::ranges::min(ious(path, frames)) > 0.95);
+  CHECK(path.parameters == frames.parameters);
+}
+
 TEST_CASE("times outside the span are refused unless asked for, and rows keep their order", "[droplets]") {
   const Shapes frames = sparse_film();
   const Moments moments{{160, 20}};

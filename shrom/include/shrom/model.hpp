@@ -53,6 +53,8 @@ struct Model {
   void save(const std::filesystem::path& path) const;
 
   [[nodiscard]] Index dimension() const { return codec.dimension(); }
+  /// Whether the corpus was traced from images.
+  [[nodiscard]] bool y_points_down() const { return summary.figures.contains("pixel_size"); }
 
   /// Throws InputError, naming the shape, if one has contours but no area.
   [[nodiscard]] Codes encode(const Shapes& shapes, const Execution& execution = {}) const;

@@ -42,6 +42,7 @@ struct ReadOptions {
   geometry::TraceOptions tracing;
   std::optional<double> pixel_size;  ///< Coordinates are in pixels of this size, and are multiplied by it.
   bool split_bodies = false;         ///< Makes each body a shape of its own.
+  bool tracks = false;               ///< In label images, a label is one sequence through all pages and files.
   std::string pattern;               ///< Takes attributes from file and folder names: "run-{V1}_*/t{time}".
   std::vector<SideFile> tables;
   bool skip_broken = false;  ///< Reports a file that cannot be read as a notice, and goes on.

@@ -60,7 +60,8 @@ class Table {
 /// front. The file appears on commit(), whole. Throws Error.
 class CsvWriter {
  public:
-  explicit CsvWriter(const std::filesystem::path& path) : file_(path) {}
+  /// Refuses a name that promises another format.
+  explicit CsvWriter(const std::filesystem::path& path);
 
   void cell(std::string_view text);
   /// In the shortest digits that read back the same. NaN leaves the cell empty.
