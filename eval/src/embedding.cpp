@@ -13,12 +13,29 @@ namespace {
 
 void require_same_items(Index a, Index b) { require(a == b, "cannot compare ", a, " items with ", b); }
 
+/// The values with their positions, ascending. Spreading them over buckets first leaves only short runs to sort.
+std::vector<std::pair<double, Index>> in_order(std::span<const double> values) {
+  const Index n = std::ssize(values);
+  const double low = as_row(values).minCoeff();
+  const double range = as_row(values).maxCoeff() - low;
+  const auto bucket = [&](Index i) {
+    return std::isnormal(range) ? static_cast<Index>((values[i] - low) / range * (n - 1)) : 0;
+  };
+  std::vector<Index> starts(n + 1);
+  for (Index i = 0; i < n; ++i) ++starts[bucket(i)];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::pair<double, Index>> order(n);
+  for (Index i = 0; i < n; ++i) order[--starts[bucket(i)]] = {values[i], i};
+  for (Index b = 0; b < n; ++b) {
+    if (starts[b + 1] - starts[b] > 1) std::sort(order.begin() + starts[b], order.begin() + starts[b + 1]);
+  }
+  return order;
+}
+
 /// Ranks less their mean.
 Row centred_ranks(std::span<const double> values) {
   const Index n = std::ssize(values);
-  std::vector<std::pair<double, Index>> order(n);
-  for (Index i = 0; i < n; ++i) order[i] = {values[i], i};
-  std::sort(order.begin(), order.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  const std::vector<std::pair<double, Index>> order = in_order(values);
   Row ranks(n);
   for (Index first = 0, last = 1; first < n; first = last++) {
     while (last < n && order[last].first == order[first].first) ++last;
@@ -80,6 +97,7 @@ double trustworthiness(const MatrixViewF& data, const MatrixViewF& codes, Index 
 
 double spearman(std::span<const double> x, std::span<const double> y) {
   require_same_items(std::ssize(x), std::ssize(y));
+  if (x.empty() || !as_row(x).allFinite() || !as_row(y).allFinite()) return NAN;
   const Row a = centred_ranks(x);
   const Row b = centred_ranks(y);
   return a.dot(b) / (a.norm() * b.norm());
