@@ -31,10 +31,11 @@ def check(status: int) -> None:
 
 
 def to_shape(bodies: list[Outline]) -> Shape:
-    """The pointers keep their arrays alive."""
     points = np.ascontiguousarray(np.concatenate(bodies), dtype=np.float64)
     offsets = np.cumsum([0] + [len(body) for body in bodies], dtype=np.intp)
-    return Shape(points.ctypes.data_as(POINTER(c_double)), offsets.ctypes.data_as(POINTER(c_ssize_t)), len(bodies))
+    shape = Shape(points.ctypes.data_as(POINTER(c_double)), offsets.ctypes.data_as(POINTER(c_ssize_t)), len(bodies))
+    shape.arrays = (points, offsets)  # The pointers alone would not keep them alive.
+    return shape
 
 
 def to_bodies(shape: Shape) -> list[Outline]:

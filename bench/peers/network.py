@@ -105,7 +105,7 @@ def with_torch(srvfs: Array, compiled: bool) -> tuple[Function, Function, Array]
             loss(table.index_select(0, torch.from_numpy(picks)), torch.from_numpy(negatives)).backward()
             optimiser.step()
 
-    inference = nn.Sequential(*[part for part in encoder if not isinstance(part, nn.Dropout)])
+    inference = nn.Sequential(*[part for part in encoder.children() if not isinstance(part, nn.Dropout)])
     return train, torch.inference_mode()(inference), table
 
 

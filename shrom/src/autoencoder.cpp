@@ -36,14 +36,19 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
   }
 }
 
-/// The default number of steps: it grows with the corpus, ever more slowly.
-Index budget(Index shapes) { return std::clamp<Index>(std::lround(70 * std::sqrt(shapes)), 1000, 12'000); }
+/// The default number of steps: it grows with the corpus, ever more slowly. A squared error settles sooner than the
+/// outline loss.
+Index budget(Index shapes, ChartKind chart) {
+  return std::clamp<Index>(std::lround((chart == ChartKind::outline ? 70 : 42) * std::sqrt(shapes)), 1000, 12'000);
+}
 
-std::vector<Phase> plan_phases(const FitOptions& options, Index shapes, Index epoch) {
+std::vector<Phase> plan_phases(const FitOptions& options, Index shapes, Index epoch, ChartKind chart) {
   std::vector<Index> epochs = options.epochs;
   epochs.resize(options.ramp.size(), 1);
   const Index all_epochs = std::accumulate(epochs.begin(), epochs.end(), Index{0});
-  const Index steps = options.steps > 0 ? options.steps : options.epochs.empty() ? budget(shapes) : all_epochs * epoch;
+  const Index steps = options.steps > 0        ? options.steps
+                      : options.epochs.empty() ? budget(shapes, chart)
+                                               : all_epochs * epoch;
   std::vector<Phase> phases;
   for (std::size_t p = 0; p < epochs.size(); ++p) {
     const double share = static_cast<double>(epochs[p]) / static_cast<double>(all_epochs);
@@ -83,7 +88,7 @@ Training autoencoder_training(Codec& codec, const Objective<float>& objective) {
                         [&objective](Shard& shard, std::span<Var<float>> terms) {
                           objective(shard.tape, shard.random, shard.index, shard.rows, shard.weights, terms);
                         },
-                    .phases = plan_phases(options, objective.features.rows(), epoch),
+                    .phases = plan_phases(options, objective.features.rows(), epoch, codec.chart.kind),
                     .batch = options.batch,
                     .epoch = epoch,
                     .rate = options.rate,
