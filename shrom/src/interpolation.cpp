@@ -104,6 +104,7 @@ Gauge gauge_for(const Model& model, const Shapes& observed, const Sequence& sequ
   for (const Index i : sequence.frames) frames.push_back(observed[i]);
   const auto drift = [&](const Point& direction) {
     std::vector<double> logs;
+    logs.reserve(frames.size());
     for (const ShapeView frame : frames) logs.push_back(std::log(geometry::revolved_volume(frame, direction).amount));
     return core::standard_deviation(logs);
   };
@@ -193,24 +194,24 @@ Moments upsample(const Shapes& observed, Index factor) {
   return moments;
 }
 
-Shapes interpolate(const Model& given, const Shapes& observed, const Moments& moments,
+Shapes interpolate(const Model& model, const Shapes& observed, const Moments& moments,
                    const InterpolationOptions& options, const Execution& execution) {
   std::vector<Sequence> sequences = sequences_of(observed);
   Shapes result;
   static_cast<geometry::Attributes&>(result) = assign(observed, moments, options.extrapolate, sequences);
   std::erase_if(sequences, [](const Sequence& sequence) { return sequence.rows.empty(); });
 
-  const std::optional<Model> stand_in = stand_in_for(given, observed, options.scheme);
-  const Model& model = stand_in ? *stand_in : given;
-  const CorpusPath corpus(model, execution.threads);
+  const std::optional<Model> stand_in = stand_in_for(model, observed, options.scheme);
+  const Model& chosen = stand_in ? *stand_in : model;
+  const CorpusPath corpus(chosen, execution.threads);
   std::vector<Shape> outlines(result.time.size());
   // Many sequences are shared among the threads whole, and a few are each shared among all.
   core::parallel_blocks(
       std::ssize(sequences), sequences.size() >= 16 ? 1 : 16, execution, "interpolating", [&](Index begin, Index end) {
         for (Index s = begin; s < end; ++s)
-          fill_sequence(model, observed, sequences[s], result.time, options, corpus, execution.threads, outlines);
+          fill_sequence(chosen, observed, sequences[s], result.time, options, corpus, execution.threads, outlines);
       });
-  result.points.reserve(outlines.size() * model.options.representation.points);
+  result.points.reserve(outlines.size() * chosen.options.representation.points);
   for (Shape& outline : outlines) result.add(std::exchange(outline, {}));
   // Labels and parameters are those of the observed frame before.
   std::vector<Index> before(outlines.size());
