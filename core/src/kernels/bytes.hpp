@@ -14,7 +14,7 @@ using Words = Vector<std::int32_t>;
 
 #if defined(__AVX512VNNI__)
 /// The instruction wants one factor unsigned, so 128 is added to the leaf's bytes, and its effect taken off later.
-constexpr bool biased = true;
+inline constexpr bool biased = true;
 
 /// Adds to each sum the four products of its bytes of x, with the bias, and of y.
 inline Words add_byte_products(Words sums, Words x, Words y) {
@@ -23,7 +23,7 @@ inline Words add_byte_products(Words sums, Words x, Words y) {
   return sums;
 }
 #else
-constexpr bool biased = false;
+inline constexpr bool biased = false;
 
 inline Words add_byte_products(Words sums, Words x, Words y) {
   const auto signs = reinterpret_cast<__m256i>(y);
@@ -77,7 +77,7 @@ inline Index scan_bytes(const LeafScan& scan, LeafQuery* queries, Index count) {
 }
 
 #else
-constexpr decltype(Kernels::scan_bytes) scan_bytes = nullptr;
+inline constexpr decltype(Kernels::scan_bytes) scan_bytes = nullptr;
 #endif
 
 }  // namespace

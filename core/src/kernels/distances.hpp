@@ -39,7 +39,7 @@ inline std::uint32_t lanes_within(Vector<float> a, Vector<float> b) {
 #endif
 }
 
-constexpr int leaf_vectors = leaf_size / lanes<float>;
+inline constexpr int leaf_vectors = leaf_size / lanes<float>;
 
 /// Stores a query's sums, and appends it at `kept` unless it is done. Returns the next free place.
 template <int P>
