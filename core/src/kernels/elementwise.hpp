@@ -44,7 +44,7 @@ void add_product(const T* x, const T* y, T* z, Index n) {
 
 /// exp(x) = 2^k exp(r) with |r| <= ln(2) / 2, where a short Taylor series is exact to rounding.
 inline float exponential(float x) {
-  x = x < -80.0F ? -80.0F : x;
+  x = x > -80.0F ? x : -80.0F;  // Also for NaN, which no integer stands for.
   x = x > 80.0F ? 80.0F : x;
   const auto biased = static_cast<std::int32_t>(x * 1.44269504F + 127.5F);
   const auto k = static_cast<float>(biased - 127);
