@@ -5,21 +5,42 @@
 namespace shrom::autodiff {
 namespace {
 
-/// Writes f(x) and f'(x).
+/// Replaces x by f(x), and returns f'(x).
 template <class T>
-void evaluate(const Nonlinearity<T>& f, Block<T> x, Block<T> y, Block<T> slope) {
+Block<T> evaluate(const Nonlinearity<T>& f, const Var<T>& x) {
   const auto& kernels = core::kernels_of<T>();
-  if (f.activation == Activation::silu) return kernels.silu(x.data, f.dropout, y.data, slope.data, x.size());
-  kernels.rectify(x.data, f.leak ? f.leak->value()(0, 0) : T(0), f.dropout, y.data, slope.data, x.size());
+  const Block<T> slope = x.tape->matrix(x.rows(), x.cols()).value;
+  if (f.activation == Activation::silu) {
+    kernels.silu(x.value.data, f.dropout, slope.data, slope.size());
+  } else {
+    kernels.rectify(x.value.data, f.leak ? f.leak->value()(0, 0) : T(0), f.dropout, slope.data, slope.size());
+  }
+  return slope;
 }
 
 /// The factor by which dropout scales each element: 0 or 1 / (1 - rate).
 template <class T>
 Block<T> dropout_factors(const Nonlinearity<T>& f, const Var<T>& x) {
-  const Block<T> factors = x.tape->matrix(x.rows(), x.cols()).value;
-  const Block<T> unused = x.tape->matrix(x.rows(), x.cols()).value;
-  core::kernels_of<T>().rectify(x.value.data, 1, f.dropout, unused.data, factors.data, factors.size());
-  return factors;
+  const Var<T> ones = x.tape->matrix(x.rows(), x.cols());
+  std::fill_n(ones.value.data, ones.value.size(), T(1));
+  return evaluate({.dropout = f.dropout}, ones);
+}
+
+/// to = start + from W.
+template <class T>
+void product(Block<T> from, Block<const T> w, const T* start, Index start_stride, Block<T> to) {
+  const core::Factors<T> factors{from.data, from.stride(), 1, w.data, w.stride(), w.rows};
+  core::kernels_of<T>().gemm({&factors, 1, to.rows, to.stride(), start, start_stride, to.data, to.stride()});
+}
+
+/// The adjoint of y = x W + anything else.
+template <class T>
+void record_product(Var<T> x, const Parameter<T>& weights, Var<T> y) {
+  x.tape->note_use(weights, x.value, y.gradient);
+  if (!x.has_gradient()) return;
+  x.tape->record(y, [=, w = weights.transposed()] {
+    product<T>(y.gradient, w, x.gradient.data, x.gradient.stride(), x.gradient);
+  });
 }
 
 /// Makes the gradient of PReLU's leak the sum of dy times by_leak(x), over the negative x.
@@ -39,29 +60,24 @@ void record_leak(const Nonlinearity<T>& f, const Var<T>& x, const Var<T>& y, ByL
 
 template <class T>
 Var<T> affine(Var<T> x, const Parameter<T>& weights, const Parameter<Scalar<T>>* bias) {
-  // to = start + from W.
-  const auto product = [](Block<T> from, Block<const T> w, const T* start, Index start_stride, Block<T> to) {
-    const core::Factors<T> factors{from.data, from.stride(), 1, w.data, w.stride(), w.rows};
-    core::kernels_of<T>().gemm({&factors, 1, to.rows, to.stride(), start, start_stride, to.data, to.stride()});
-  };
-  Tape<T>& tape = *x.tape;
-  const Var<T> y = tape.matrix(x.rows(), weights.value().cols, x.has_gradient() || tape.learning());
-  product(x.value, weights.value(), bias ? bias->value().data : nullptr, 0, y.value);
-
-  tape.note_use(weights, x.value, y.gradient);
-  if (bias) tape.note_use(*bias, {}, y.gradient);
-  if (x.has_gradient()) {
-    tape.record(
-        y, [=, w = weights.transposed()] { product(y.gradient, w, x.gradient.data, x.gradient.stride(), x.gradient); });
-  }
+  const Var<T> y = x.tape->matrix(x.rows(), weights.value().cols, x.has_gradient() || x.tape->learning());
+  product<T>(x.value, weights.value(), bias ? bias->value().data : nullptr, 0, y.value);
+  record_product(x, weights, y);
+  if (bias) x.tape->note_use(*bias, {}, y.gradient);
   return y;
+}
+
+template <class T>
+void add_product(Var<T> x, const Parameter<T>& weights, Var<T> y) {
+  product<T>(x.value, weights.value(), y.value.data, y.value.stride(), y.value);
+  record_product(x, weights, y);
 }
 
 template <class T>
 Var<T> activate(Var<T> x, const Nonlinearity<T>& f) {
   const Var<T> y = x.tape->matrix(x.rows(), x.cols(), x.has_gradient());
-  const Block<T> slope = x.tape->matrix(x.rows(), x.cols()).value;
-  evaluate(f, x.value, y.value, slope);
+  std::copy_n(x.value.data, x.value.size(), y.value.data);
+  const Block<T> slope = evaluate(f, y);
   x.tape->record(
       y, [=] { core::kernels_of<T>().add_product(y.gradient.data, slope.data, x.gradient.data, slope.size()); });
   if (y.has_gradient()) record_leak(f, x, y, [](T value) { return value; });
@@ -69,9 +85,19 @@ Var<T> activate(Var<T> x, const Nonlinearity<T>& f) {
 }
 
 template <class T>
+Var<T> dense(Var<T> x, const Parameter<T>& weights, const Parameter<T>& bias, const Nonlinearity<T>& f) {
+  const Var<T> y = affine(x, weights, &bias);
+  if (f.leak != nullptr) return activate(y, f);  // The leak's gradient needs y as it is.
+  const Block<T> slope = evaluate(f, y);
+  x.tape->record(y, [=] { core::kernels_of<T>().multiply_by(slope.data, y.gradient.data, slope.size()); });
+  return y;
+}
+
+template <class T>
 Var<T> activation_slope(Var<T> x, const Nonlinearity<T>& f) {
-  const Var<T> y = x.tape->matrix(x.rows(), x.cols(), x.has_gradient());
-  evaluate(f, x.value, x.tape->matrix(x.rows(), x.cols()).value, y.value);
+  Var<T> y = x.tape->matrix(x.rows(), x.cols(), x.has_gradient());
+  std::copy_n(x.value.data, x.value.size(), y.value.data);
+  y.value = evaluate(f, y);
   for (Index i = 0; i < y.rows(); ++i) std::fill(y.value.row(i) + y.cols(), y.value.row(i + 1), T(0));
   if (!y.has_gradient()) return y;
   record_leak(f, x, y, [](T /*value*/) { return T(1); });
@@ -88,11 +114,15 @@ Var<T> activation_slope(Var<T> x, const Nonlinearity<T>& f) {
   return y;
 }
 
-template Var<float> affine(Var<float>, const Parameter<float>&, const Parameter<float>*);
-template Var<double> affine(Var<double>, const Parameter<double>&, const Parameter<double>*);
-template Var<float> activate(Var<float>, const Nonlinearity<float>&);
-template Var<double> activate(Var<double>, const Nonlinearity<double>&);
-template Var<float> activation_slope(Var<float>, const Nonlinearity<float>&);
-template Var<double> activation_slope(Var<double>, const Nonlinearity<double>&);
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define SHROM_INSTANTIATE_LAYERS(T)                                                                \
+  template Var<T> affine(Var<T>, const Parameter<T>&, const Parameter<T>*);                        \
+  template void add_product(Var<T>, const Parameter<T>&, Var<T>);                                  \
+  template Var<T> activate(Var<T>, const Nonlinearity<T>&);                                        \
+  template Var<T> dense(Var<T>, const Parameter<T>&, const Parameter<T>&, const Nonlinearity<T>&); \
+  template Var<T> activation_slope(Var<T>, const Nonlinearity<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
+SHROM_INSTANTIATE_LAYERS(float)
+SHROM_INSTANTIATE_LAYERS(double)
 
 }  // namespace shrom::autodiff

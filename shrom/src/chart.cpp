@@ -138,7 +138,7 @@ Var<T> Chart<T>::loss(Var<T> output, const MatrixViewF& features, std::span<cons
   const Var<T> truth = output.tape->matrix(output.rows(), width);
   core::visit_rows(features, rows,
                    [&](Index i, std::span<const float> row) { write_output(*this, row, truth.value.span(i)); });
-  return outline_loss(restore(output), truth, curve_width / 2, weights);
+  return outline_loss(*this, output, truth, weights);
 }
 
 template struct Chart<float>;

@@ -1,86 +1,33 @@
 #include <shrom/losses.hpp>
 
 namespace shrom {
-namespace {
-
-/// Makes `losses` a function of x whose derivative, row by row, has been left in `slopes`.
 template <class T>
-void record_slopes(Var<T> losses, Var<T> x, core::Block<T> slopes) {
-  x.tape->record(losses, [=] {
+Var<T> outline_loss(const Chart<T>& chart, Var<T> output, Var<T> truth, const OutlineWeights& weights) {
+  const Var<T> losses = output.tape->matrix(output.rows(), 1, output.has_gradient());
+  const core::Block<T> slopes = truth.value;
+  // One buffer for each thread stays in its cache.
+  thread_local core::LineVector<T> scratch;
+  if (std::ssize(scratch) < 3 * core::row_padding * slopes.stride())
+    scratch.resize(3 * core::row_padding * slopes.stride());
+  core::kernels_of<T>().compare_outlines(
+      {.predicted = output.value.data,
+       .factors = chart.output_scale.data(),
+       .offsets = chart.output_mean.data(),
+       .truth = slopes.data,
+       .rows = slopes.rows,
+       .columns = slopes.cols,
+       .stride = slopes.stride(),
+       .points = chart.curve_width / 2,
+       .slide = static_cast<T>(weights.slide * weights.slide),
+       .steps = static_cast<T>(weights.steps / 16),  // The steps of a square of unit area are 4 long.
+       .gaps = static_cast<T>(weights.gaps),
+       .losses = losses.value.data,
+       .scratch = scratch.data()});
+  output.tape->record(losses, [=] {
     const auto add_scaled = core::kernels_of<T>().add_scaled;
-    for (Index i = 0; i < x.rows(); ++i)
-      add_scaled(losses.gradient(i, 0), slopes.row(i), x.gradient.row(i), slopes.stride());
+    for (Index i = 0; i < slopes.rows; ++i)
+      add_scaled(losses.gradient(i, 0), slopes.row(i), output.gradient.row(i), slopes.stride());
   });
-}
-
-}  // namespace
-
-template <class T>
-Var<T> outline_loss(Var<T> predicted, Var<T> truth, Index points, const OutlineWeights& weights) {
-  Tape<T>& tape = *predicted.tape;
-  const Var<T> losses = tape.matrix(predicted.rows(), 1, predicted.has_gradient());
-  const core::Block<T> slopes = tape.matrix(predicted.rows(), predicted.cols()).value;
-  const std::span<T> drift = tape.template scratch<T>(2 * points);
-  const std::span<T> errors = tape.template scratch<T>(points);
-  const T per_point = T(1) / static_cast<T>(points);
-  const auto slide = static_cast<T>(weights.slide * weights.slide);
-  const auto step_weight = static_cast<T>(weights.steps / 16);  // The steps of a square of unit area are 4 long.
-  const auto gap_weight = static_cast<T>(weights.gaps);
-  const auto subtract_mean = [&](T* pairs) {
-    T x = 0;
-    T y = 0;
-    for (Index i = 0; i < points; ++i) x += pairs[2 * i], y += pairs[2 * i + 1];
-    for (Index i = 0; i < points; ++i) pairs[2 * i] -= x * per_point, pairs[2 * i + 1] -= y * per_point;
-  };
-
-  for (Index row = 0; row < predicted.rows(); ++row) {
-    const T* const v = truth.value.row(row);
-    const T* const w = predicted.value.row(row);
-    T* const d = drift.data();
-    T* const slope = slopes.row(row);
-
-    // How far the middle of each predicted step lies from the true one, once the curve is closed and centred.
-    for (Index i = 0; i < 2 * points; ++i) d[i] = (w[i] - v[i]) * per_point;
-    subtract_mean(d);
-    T x = 0;
-    T y = 0;
-    for (Index i = 0; i < points; ++i) {
-      x += d[2 * i], y += d[2 * i + 1];
-      d[2 * i] = x - d[2 * i] / 2, d[2 * i + 1] = y - d[2 * i + 1] / 2;
-    }
-    subtract_mean(d);
-
-    // The cross product is the area swept between the two outlines. Sliding along the outline sweeps none, and
-    // counts only a little. Then d becomes the derivative by itself.
-    for (Index i = 0; i < points; ++i) {
-      const T across = v[2 * i] * d[2 * i + 1] - v[2 * i + 1] * d[2 * i];
-      const T along = v[2 * i] * d[2 * i] + v[2 * i + 1] * d[2 * i + 1];
-      errors[i] = std::sqrt(across * across + slide * along * along + T(1e-4));
-      const T scale = per_point / errors[i];
-      d[2 * i] = scale * (slide * along * v[2 * i] - across * v[2 * i + 1]);
-      d[2 * i + 1] = scale * (slide * along * v[2 * i + 1] + across * v[2 * i]);
-    }
-
-    // The adjoints of the three linear maps above, last first.
-    subtract_mean(d);
-    x = y = 0;
-    T total = 0;
-    for (Index i = points - 1; i >= 0; --i) {
-      x += d[2 * i], y += d[2 * i + 1];
-      d[2 * i] = x - d[2 * i] / 2, d[2 * i + 1] = y - d[2 * i + 1] / 2;
-      total += errors[i];
-    }
-    subtract_mean(d);
-
-    const Index gaps = predicted.cols() - 2 * points;
-    const auto squared_distance = core::kernels_of<T>().squared_distance;
-    total += step_weight * squared_distance(w, v, 2 * points) +
-             gap_weight * squared_distance(w + 2 * points, v + 2 * points, gaps);
-    losses.value(row, 0) = total * per_point;
-    for (Index i = 0; i < 2 * points; ++i) slope[i] = per_point * (d[i] + 2 * step_weight * (w[i] - v[i]));
-    for (Index i = 2 * points; i < predicted.cols(); ++i) slope[i] = per_point * 2 * gap_weight * (w[i] - v[i]);
-  }
-  record_slopes(losses, predicted, slopes);
   return losses;
 }
 
@@ -149,8 +96,8 @@ Var<T> isometry_loss(std::span<const Var<T>> tangents) {
   return combine(1, squares, T(-1) / static_cast<T>(tangents.size()), multiply(trace, trace));
 }
 
-template Var<float> outline_loss(Var<float>, Var<float>, Index, const OutlineWeights&);
-template Var<double> outline_loss(Var<double>, Var<double>, Index, const OutlineWeights&);
+template Var<float> outline_loss(const Chart<float>&, Var<float>, Var<float>, const OutlineWeights&);
+template Var<double> outline_loss(const Chart<double>&, Var<double>, Var<double>, const OutlineWeights&);
 template Var<float> graph_loss(Var<float>, const GraphLossOptions&, core::Random&);
 template Var<double> graph_loss(Var<double>, const GraphLossOptions&, core::Random&);
 template Var<float> isometry_loss(std::span<const Var<float>>);

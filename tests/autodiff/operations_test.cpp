@@ -37,8 +37,15 @@ TEST_CASE("every operation's gradient equals finite differences", "[autodiff]") 
     for (const Activation kind : {Activation::relu, Activation::silu, Activation::prelu}) {
       const Nonlinearity<double> f{kind, kind == Activation::prelu ? &leak : nullptr, {5, 1U << 30}};
       check_operation("activate", [&](V x, V /*y*/) { return activate(x, f); }, {&leak});
+      check_operation("dense", [&](V x, V /*y*/) { return dense(x, weights, bias, f); }, {&weights, &bias, &leak});
       check_operation("slope", [&](V x, V y) { return multiply(activation_slope(x, f), y); }, {&leak});
     }
+    const auto two_products = [&](V x, V y) {
+      const V sum = affine(x, weights);
+      add_product(y, weights, sum);
+      return sum;
+    };
+    check_operation("add_product", two_products, {&weights});
     check_operation("combine", [](V x, V y) { return combine(2, x, -3, y); });
     check_operation("scale_columns", [&](V x, V /*y*/) { return scale_columns(x, factors, factors); });
     for (const double exponent : {-0.5, -0.25, 1.5}) {

@@ -41,15 +41,15 @@ TEST_CASE("SiLU is exact to rounding, and dropout keeps the mean", "[core]") {
   with_every_kernel_variant([] {
     const Index n = 40000;
     const RowF x = RowF::LinSpaced(n, -100, 100);
-    RowF y(n);
+    RowF y = x;
     RowF slope(n);
-    kernels().f32.silu(x.data(), {}, y.data(), slope.data(), n);
+    kernels().f32.silu(y.data(), {}, slope.data(), n);
     const Row wide = x.cast<double>();
     const Row truth = wide.array() / (1 + (-wide.array()).exp());
     CHECK(((y.cast<double>() - truth).array().abs() / (truth.array().abs() + 1e-20)).maxCoeff() < 1e-6);
 
-    const RowF ones = RowF::Ones(n);
-    kernels().f32.rectify(ones.data(), 0, {.key = 7, .threshold = 1U << 30}, y.data(), slope.data(), n);
+    y.setOnes();
+    kernels().f32.rectify(y.data(), 0, {.key = 7, .threshold = 1U << 30}, slope.data(), n);
     CHECK_THAT(y.mean(), near(1.0, 0.01));
     CHECK_THAT(static_cast<double>((y.array() == 0).count()) / n, near(0.25, 0.01));
     CHECK(slope == y);

@@ -78,7 +78,8 @@ TEST_CASE("the outline loss is about the area between two outlines", "[objective
   shapes.add(Shape(ellipse(1, 1)));
   shapes.add(Shape(ellipse(1.1, 1 / 1.1)));
   const MatrixF features = representation.to_features(shapes).values;
-  const Chart<double> chart(ChartKind::outline, representation, 2);
+  Chart<double> chart(ChartKind::outline, representation, 2);
+  chart.standardise(features);
   Tape<double> tape;
   const Var<double> output = tape.matrix(1, chart.width);
   chart.to_output(row_span(features, 1), output.value.span(0));

@@ -42,6 +42,11 @@ void add_product(const T* x, const T* y, T* z, Index n) {
   for (Index i = 0; i < n; ++i) z[i] += x[i] * y[i];
 }
 
+template <class T>
+void multiply_by(const T* x, T* y, Index n) {
+  for (Index i = 0; i < n; ++i) y[i] *= x[i];
+}
+
 /// exp(x) = 2^k exp(r) with |r| <= ln(2) / 2, where a short Taylor series is exact to rounding.
 inline float exponential(float x) {
   x = x > -80.0F ? x : -80.0F;  // Also for NaN, which no integer stands for.
@@ -55,37 +60,40 @@ inline float exponential(float x) {
 
 inline double exponential(double x) { return __builtin_exp(x); }
 
-template <class T>
-inline void drop(DropoutMask mask, T* __restrict y, T* __restrict slope, Index n) {
-  if (mask.threshold == 0) return;
+/// Replaces each x by dropout(f(x, slope)).
+template <class T, class F>
+inline void activate(T* __restrict x, DropoutMask mask, T* __restrict slope, Index n, F f) {
+  if (mask.threshold == 0) {
+    for (Index i = 0; i < n; ++i) x[i] = f(x[i], slope[i]);
+    return;
+  }
   const auto scale = static_cast<T>(1.0 / (1.0 - mask.threshold * 0x1p-32));
   std::uint32_t counter = mask.key;
   for (Index i = 0; i < n; ++i, counter += 0x9e3779b9U) {
     std::uint32_t hash = (counter ^ (counter >> 16)) * 0x85ebca6bU;
     hash = (hash ^ (hash >> 13)) * 0xc2b2ae35U;
     const T factor = hash < mask.threshold ? T(0) : scale;
-    y[i] *= factor;
-    slope[i] *= factor;
+    T whole_slope;
+    x[i] = factor * f(x[i], whole_slope);
+    slope[i] = factor * whole_slope;
   }
 }
 
 template <class T>
-void rectify(const T* __restrict x, T leak, DropoutMask mask, T* __restrict y, T* __restrict slope, Index n) {
-  for (Index i = 0; i < n; ++i) {
-    slope[i] = x[i] > 0 ? T(1) : leak;
-    y[i] = x[i] * slope[i];
-  }
-  drop(mask, y, slope, n);
+void rectify(T* values, T leak, DropoutMask mask, T* slopes, Index n) {
+  activate(values, mask, slopes, n, [leak](T x, T& slope) {
+    slope = x > 0 ? T(1) : leak;
+    return x * slope;
+  });
 }
 
 template <class T>
-void silu(const T* __restrict x, DropoutMask mask, T* __restrict y, T* __restrict slope, Index n) {
-  for (Index i = 0; i < n; ++i) {
-    const T sigmoid = 1 / (1 + exponential(-x[i]));
-    y[i] = x[i] * sigmoid;
-    slope[i] = sigmoid + y[i] * (1 - sigmoid);
-  }
-  drop(mask, y, slope, n);
+void silu(T* values, DropoutMask mask, T* slopes, Index n) {
+  activate(values, mask, slopes, n, [](T x, T& slope) {
+    const T sigmoid = 1 / (1 + exponential(-x));
+    slope = sigmoid + x * sigmoid * (1 - sigmoid);
+    return x * sigmoid;
+  });
 }
 
 inline void adam(const AdamStep& step, const float* __restrict gradient, float* __restrict m, float* __restrict v,

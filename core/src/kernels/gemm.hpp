@@ -69,23 +69,28 @@ inline Vector<T> interleave(Vector<T> a, Vector<T> b, std::integer_sequence<int,
 
 /// Interleaving the upper half of a square's rows with the lower half, log2(side) times, transposes it.
 template <class T>
-void transpose(const T* from, Index from_stride, Index rows, Index columns, T* to, Index to_stride) {
+[[gnu::always_inline]] inline void transpose_square(Vector<T> (&square)[lanes<T>]) {
   constexpr int side = lanes<T>;
   constexpr auto each = std::make_integer_sequence<int, side>();
-  for (Index i = 0; i < rows; i += side) {
-    for (Index j = 0; j < columns; j += side) {
-      Vector<T> square[side];
-      for (int r = 0; r < side; ++r) square[r] = load(from + (i + r) * from_stride + j);
 #pragma GCC unroll 4
-      for (int pass = 1; pass < side; pass *= 2) {
-        Vector<T> mixed[side];
-        for (int r = 0; r < side / 2; ++r) {
-          mixed[2 * r] = interleave<T, 0>(square[r], square[r + side / 2], each);
-          mixed[2 * r + 1] = interleave<T, side / 2>(square[r], square[r + side / 2], each);
-        }
-        for (int r = 0; r < side; ++r) square[r] = mixed[r];
-      }
-      for (int r = 0; r < side; ++r) store(to + (j + r) * to_stride + i, square[r]);
+  for (int pass = 1; pass < side; pass *= 2) {
+    Vector<T> mixed[side];
+    for (int r = 0; r < side / 2; ++r) {
+      mixed[2 * r] = interleave<T, 0>(square[r], square[r + side / 2], each);
+      mixed[2 * r + 1] = interleave<T, side / 2>(square[r], square[r + side / 2], each);
+    }
+    for (int r = 0; r < side; ++r) square[r] = mixed[r];
+  }
+}
+
+template <class T>
+void transpose(const T* from, Index from_stride, Index rows, Index columns, T* to, Index to_stride) {
+  for (Index i = 0; i < rows; i += lanes<T>) {
+    for (Index j = 0; j < columns; j += lanes<T>) {
+      Vector<T> square[lanes<T>];
+      for (int r = 0; r < lanes<T>; ++r) square[r] = load(from + (i + r) * from_stride + j);
+      transpose_square<T>(square);
+      for (int r = 0; r < lanes<T>; ++r) store(to + (j + r) * to_stride + i, square[r]);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include "distances.hpp"
 #include "elementwise.hpp"
 #include "gemm.hpp"
+#include "outlines.hpp"
 #include "warp.hpp"
 
 #define SHROM_QUOTE(name) #name
@@ -13,7 +14,8 @@ namespace shrom::core {
 
 template <class T>
 static constexpr KernelsOf<T> table() {
-  return {gemm<T>, transpose<T>, dot<T>, squared_distance<T>, add_scaled<T>, add_product<T>, rectify<T>, silu<T>};
+  return {gemm<T>,        transpose<T>, dot<T>,  squared_distance<T>, add_scaled<T>, add_product<T>,
+          multiply_by<T>, rectify<T>,   silu<T>, compare_outlines<T>};
 }
 
 extern const Kernels SHROM_VARIANT;

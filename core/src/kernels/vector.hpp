@@ -31,6 +31,15 @@ inline void store(T* to, Vector<T> vector) {
   __builtin_memcpy(to, &vector, sizeof vector);
 }
 
+template <class T>
+inline Vector<T> square_root(Vector<T> x) {
+  Vector<T> roots;
+  for (int lane = 0; lane < lanes<T>; ++lane) {
+    roots[lane] = sizeof(T) == sizeof(float) ? __builtin_sqrtf(x[lane]) : static_cast<T>(__builtin_sqrt(x[lane]));
+  }
+  return roots;
+}
+
 /// Folds the lanes into one value by halves, which compilers turn into shuffles.
 template <class T, int Bytes, class V, class Combine>
 inline T fold(V vector, Combine combine) {

@@ -8,10 +8,11 @@
 
 namespace shrom {
 
-/// A column with the outline loss of each row. Rows hold 2N steps and then any gap fractions; the true steps enclose
-/// a unit area, and are in units of 1 / N.
+/// A column with the outline loss of each row of a network's output in a standardised outline chart. The rows of
+/// `truth` hold 2N steps, which enclose a unit area and are in units of 1 / N, and then any gap fractions. They are
+/// used up.
 template <class T>
-Var<T> outline_loss(Var<T> predicted, Var<T> truth, Index points, const OutlineWeights& weights);
+Var<T> outline_loss(const Chart<T>& chart, Var<T> output, Var<T> truth, const OutlineWeights& weights);
 
 struct GraphLossOptions {
   knn::Affinity affinity;

@@ -44,8 +44,15 @@ Dual<T> affine(Dual<T> x, const Parameter<T>& weights, const Parameter<Scalar<T>
 }
 
 template <class T>
-Dual<T> activate(Dual<T> x, const Nonlinearity<T>& f) {
-  return {activate(x.value, f), multiply(activation_slope(x.value, f), x.tangent)};
+void add_product(Dual<T> x, const Parameter<T>& weights, Dual<T> y) {
+  add_product(x.value, weights, y.value);
+  add_product(x.tangent, weights, y.tangent);
+}
+
+template <class T>
+Dual<T> dense(Dual<T> x, const Parameter<T>& weights, const Parameter<T>& bias, const Nonlinearity<T>& f) {
+  const Dual<T> y = affine(x, weights, &bias);
+  return {activate(y.value, f), multiply(activation_slope(y.value, f), y.tangent)};
 }
 
 template <class T>

@@ -13,6 +13,10 @@ using Scalar = std::type_identity_t<T>;
 template <class T>
 Var<T> affine(Var<T> x, const Parameter<T>& weights, const Parameter<Scalar<T>>* bias = nullptr);
 
+/// Adds x W to y, in place. y must be the result of `affine`, have a gradient if x has, and not have been used yet.
+template <class T>
+void add_product(Var<T> x, const Parameter<T>& weights, Var<T> y);
+
 enum class Activation { relu, silu, prelu };
 
 /// An activation followed by dropout. PReLU's slope for negative x is the 1 x 1 parameter `leak`.
@@ -25,6 +29,10 @@ struct Nonlinearity {
 
 template <class T>
 Var<T> activate(Var<T> x, const Nonlinearity<T>& f);
+/// activate(affine(x)), in half the memory.
+template <class T>
+Var<T> dense(Var<T> x, const Parameter<T>& weights, const Parameter<T>& bias, const Nonlinearity<T>& f);
+
 /// f'(x), which can itself be differentiated.
 template <class T>
 Var<T> activation_slope(Var<T> x, const Nonlinearity<T>& f);

@@ -104,6 +104,24 @@ struct WarpBand {
   std::int32_t* choices;  ///< Rows 1 to rows: the step that arrives there.
 };
 
+/// The outline loss of docs/method.md and its derivative, for rows of 2N steps and then any gap fractions.
+template <class T>
+struct OutlinePairs {
+  const T* predicted;  ///< Column j stands for factors[j] times itself, plus offsets[j].
+  const T* factors;
+  const T* offsets;
+  T* truth;  ///< Replaced by the derivative of each row's loss by `predicted`.
+  Index rows;
+  Index columns;
+  Index stride;  ///< Of both, whose rows are padded.
+  Index points;
+  T slide;  ///< The weights of the three squares.
+  T steps;
+  T gaps;
+  T* losses;   ///< One a row, row_padding apart.
+  T* scratch;  ///< 3 row_padding stride numbers, on a cache line.
+};
+
 template <class T>
 struct KernelsOf {
   void (*gemm)(const Gemm<T>&);
@@ -115,10 +133,13 @@ struct KernelsOf {
   void (*add_scaled)(T a, const T* x, T* y, Index n);
   /// z += x y, element by element.
   void (*add_product)(const T* x, const T* y, T* z, Index n);
-  /// y = dropout(f(x)), and its derivative. f is x for positive x and `leak` x otherwise.
-  void (*rectify)(const T* x, T leak, DropoutMask, T* y, T* slope, Index n);
+  /// y *= x, element by element.
+  void (*multiply_by)(const T* x, T* y, Index n);
+  /// Replaces x by dropout(f(x)), and writes the derivative. f is x for positive x and `leak` x otherwise.
+  void (*rectify)(T* x, T leak, DropoutMask, T* slope, Index n);
   /// The same for f = x / (1 + exp(-x)).
-  void (*silu)(const T* x, DropoutMask, T* y, T* slope, Index n);
+  void (*silu)(T* x, DropoutMask, T* slope, Index n);
+  void (*compare_outlines)(const OutlinePairs<T>&);
 };
 
 struct Kernels {

@@ -47,12 +47,13 @@ struct Mlp {
   template <class V>
   V operator()(V x, const Dropout& dropout = {}) const {
     V y = x;
-    for (const Layer<T>& layer : layers) {
-      y = affine(y, layer.weights, &layer.bias);
-      if (&layer == &layers.back()) break;
-      y = activate(y, {activation, activation == Activation::prelu ? &layer.leak : nullptr, dropout.draw()});
+    for (const Layer<T>& layer : std::span(layers).first(layers.size() - 1)) {
+      y = dense(y, layer.weights, layer.bias,
+                {activation, activation == Activation::prelu ? &layer.leak : nullptr, dropout.draw()});
     }
-    return shortcut.value().rows > 0 ? combine(1, y, 1, affine(x, shortcut)) : y;
+    y = affine(y, layers.back().weights, &layers.back().bias);
+    if (shortcut.value().rows > 0) add_product(x, shortcut, y);
+    return y;
   }
 };
 

@@ -1,0 +1,99 @@
+#pragma once
+
+// The outline loss. Its sums run along a curve, so a vector holds one coordinate of several curves.
+
+#include "gemm.hpp"
+
+namespace shrom::core {
+namespace {
+
+/// Turns `count` rows into one vector for each column. The last row fills any lanes left over.
+template <class T>
+inline void to_lanes(const T* rows, Index count, Index stride, Vector<T>* columns) {
+  for (Index j = 0; j < stride; j += lanes<T>) {
+    Vector<T> square[lanes<T>];
+    for (int r = 0; r < lanes<T>; ++r) square[r] = load(rows + (r < count ? r : count - 1) * stride + j);
+    transpose_square<T>(square);
+    for (int r = 0; r < lanes<T>; ++r) columns[j + r] = square[r];
+  }
+}
+
+template <class T>
+inline void to_rows(const Vector<T>* columns, Index count, Index stride, T* rows) {
+  for (Index j = 0; j < stride; j += lanes<T>) {
+    Vector<T> square[lanes<T>];
+    for (int r = 0; r < lanes<T>; ++r) square[r] = columns[j + r];
+    transpose_square<T>(square);
+#pragma GCC unroll 16
+    for (int r = 0; r < lanes<T>; ++r) {
+      if (r < count) store(rows + r * stride + j, square[r]);
+    }
+  }
+}
+
+/// Turns steps into the middles of the edges that they make, once the curve is closed and centred; `to` may be `from`.
+/// The adjoint of this map is its negative.
+template <class V, class T>
+inline void integrate(const V* from, Index points, T per_point, V* to) {
+  V drift[2] = {};
+  for (Index i = 0; i < points; ++i) drift[0] += from[2 * i], drift[1] += from[2 * i + 1];
+  V position[2] = {};
+  V centre[2] = {};
+  for (Index i = 0; i < points; ++i) {
+    for (int axis = 0; axis < 2; ++axis) {
+      const V step = per_point * (from[2 * i + axis] - per_point * drift[axis]);
+      position[axis] += step;
+      centre[axis] += to[2 * i + axis] = position[axis] - step / 2;
+    }
+  }
+  for (Index i = 0; i < points; ++i) to[2 * i] -= per_point * centre[0], to[2 * i + 1] -= per_point * centre[1];
+}
+
+/// The losses of one curve a lane, with the true steps in v and the predicted ones in w, which become the derivative.
+template <class T>
+inline Vector<T> compare_lanes(const OutlinePairs<T>& job, const Vector<T>* v, Vector<T>* w, Vector<T>* d) {
+  using V = Vector<T>;
+  const Index points = job.points;
+  const T per_point = T(1) / static_cast<T>(points);
+  for (Index j = 0; j < job.columns; ++j) w[j] = w[j] * job.factors[j] + job.offsets[j] - v[j];
+  integrate(w, points, per_point, d);  // How far the middle of each predicted edge lies from the true one.
+
+  // The cross product is the area swept between the two outlines. Sliding along the outline sweeps none, and counts
+  // only a little. Then d becomes the derivative by itself.
+  V total{};
+  for (Index i = 0; i < points; ++i) {
+    const V across = v[2 * i] * d[2 * i + 1] - v[2 * i + 1] * d[2 * i];
+    const V along = v[2 * i] * d[2 * i] + v[2 * i + 1] * d[2 * i + 1];
+    const V error = square_root<T>(across * across + job.slide * along * along + T(1e-4));
+    const V scale = 1 / error;
+    total += error;
+    d[2 * i] = scale * (job.slide * along * v[2 * i] - across * v[2 * i + 1]);
+    d[2 * i + 1] = scale * (job.slide * along * v[2 * i + 1] + across * v[2 * i]);
+  }
+  integrate(d, points, per_point, d);
+
+  for (Index j = 0; j < job.columns; ++j) {
+    const V weighted = (j < 2 * points ? job.steps : job.gaps) * w[j];
+    total += weighted * w[j];
+    w[j] = per_point * job.factors[j] * (2 * weighted - (j < 2 * points ? d[j] : V{}));
+  }
+  return total * per_point;
+}
+
+template <class T>
+void compare_outlines(const OutlinePairs<T>& given) {
+  const OutlinePairs<T> job = given;  // A copy, which no store can alias.
+  auto* const v = reinterpret_cast<Vector<T>*>(job.scratch);
+  auto* const w = v + job.stride;
+  for (Index first = 0; first < job.rows; first += lanes<T>) {
+    const Index count = job.rows - first < lanes<T> ? job.rows - first : lanes<T>;
+    to_lanes(job.truth + first * job.stride, count, job.stride, v);
+    to_lanes(job.predicted + first * job.stride, count, job.stride, w);
+    const Vector<T> losses = compare_lanes(job, v, w, w + job.stride);
+    to_rows(w, count, job.stride, job.truth + first * job.stride);
+    for (Index r = 0; r < count; ++r) job.losses[(first + r) * row_padding] = losses[r];
+  }
+}
+
+}  // namespace
+}  // namespace shrom::core
