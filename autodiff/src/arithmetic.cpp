@@ -12,9 +12,7 @@ using core::kernels_of;
 /// A result of zeros, with a gradient if any argument has one.
 template <class T, class... Others>
 Var<T> zeros(Index rows, Index cols, const Var<T>& x, const Others&... others) {
-  const Var<T> result = x.tape->matrix(rows, cols, (x.has_gradient() || ... || others.has_gradient()));
-  std::fill_n(result.value.data, result.value.size(), T(0));
-  return result;
+  return x.tape->matrix(rows, cols, (x.has_gradient() || ... || others.has_gradient()));
 }
 
 /// to += a from, unless `to` is an absent gradient.

@@ -38,9 +38,8 @@ GradientCheck check_gradient(const Differentiable& f, std::vector<Matrix> inputs
             [&](Index i, Index j, double x) { inputs[v](i, j) = x; });
   }
   for (Parameter<double>* parameter : parameters) {
-    compare(gradient_of(exact, *parameter), parameter->value().matrix(), [&](Index i, Index j, double x) {
-      parameter->update(0, parameter->value().rows, [&](Block<double> value) { value(i, j) = x; });
-    });
+    compare(gradient_of(exact, *parameter), parameter->value().matrix(),
+            [&](Index i, Index j, double x) { parameter->value()(i, j) = x; });
   }
   if (check.largest > 0.0) check.error /= check.largest;
   return check;

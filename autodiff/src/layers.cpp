@@ -33,14 +33,26 @@ void product(Block<T> from, Block<const T> w, const T* start, Index start_stride
   core::kernels_of<T>().gemm({&factors, 1, to.rows, to.stride(), start, start_stride, to.data, to.stride()});
 }
 
+/// dx += dy W'. The kernel reads its right factor by rows, so this is computed as (W dy')': a shard's gradients are
+/// smaller than the weights, and quicker to transpose.
+template <class T>
+void add_transposed_product(Block<T> dy, Block<const T> w, Block<T> dx) {
+  const auto& kernels = core::kernels_of<T>();
+  const Index samples = core::padded(dy.rows);
+  T* const turned = core::thread_scratch<T>((dy.cols + dx.cols) * samples);
+  T* const result = turned + dy.cols * samples;
+  kernels.transpose(dy.data, dy.stride(), dy.rows, dy.cols, turned, samples);
+  const core::Factors<T> factors{w.data, w.stride(), 1, turned, samples, w.cols};
+  kernels.gemm({&factors, 1, w.rows, samples, nullptr, 0, result, samples});
+  kernels.add_transposed(result, samples, dx.cols, dx.rows, dx.data, dx.stride());
+}
+
 /// The adjoint of y = x W + anything else.
 template <class T>
 void record_product(Var<T> x, const Parameter<T>& weights, Var<T> y) {
   x.tape->note_use(weights, x.value, y.gradient);
-  if (!x.has_gradient()) return;
-  x.tape->record(y, [=, w = weights.transposed()] {
-    product<T>(y.gradient, w, x.gradient.data, x.gradient.stride(), x.gradient);
-  });
+  if (x.has_gradient())
+    x.tape->record(y, [=, w = weights.value()] { add_transposed_product(y.gradient, w, x.gradient); });
 }
 
 /// Makes the gradient of PReLU's leak the sum of dy times by_leak(x), over the negative x.

@@ -25,17 +25,14 @@ void* Tape<T>::allocate(std::size_t bytes) {
 
 template <class T>
 Var<T> Tape<T>::matrix(Index rows, Index cols, bool with_gradient) {
-  Var<T> var{this, {nullptr, rows, cols}, {nullptr, rows, cols}};
-  const Index stride = var.value.stride();
-  var.value.data = scratch<T>(var.value.size()).data();
-  if (stride != cols) {
-    for (Index i = 1; i <= rows; ++i) std::fill_n(var.value.row(i) - core::row_padding, core::row_padding, T(0));
-  }
-  if (with_gradient) {
-    var.gradient.data = scratch<T>(var.value.size()).data();
-    std::fill_n(var.gradient.data, var.value.size(), T(0));
-  }
-  return var;
+  // Zeroing is no waste where all is overwritten. Other cores have read these lines, and one long fill takes them back
+  // several times faster than stores one by one do.
+  const auto zeros = [&](bool wanted) {
+    Block<T> block{nullptr, rows, cols};
+    if (wanted) std::fill_n(block.data = scratch<T>(block.size()).data(), block.size(), T(0));
+    return block;
+  };
+  return {this, zeros(true), zeros(with_gradient)};
 }
 
 template <class T>

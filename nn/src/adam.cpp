@@ -39,18 +39,14 @@ void Adam::step(std::span<const autodiff::Tape<float>> tapes, double rate, int t
   core::parallel_for(std::ssize(tiles_), threads, [&](Index t) {
     Tile& tile = tiles_[t];
     autodiff::Parameter<float>& parameter = *parameters_[tile.parameter];
-    // One small buffer for each thread stays in its first cache.
-    thread_local core::LineVector<float> buffer;
-    core::Block<float> gradient{nullptr, tile.end - tile.begin, parameter.value().cols};
-    if (std::ssize(buffer) < gradient.size()) buffer.resize(gradient.size());
-    gradient.data = buffer.data();
-
-    autodiff::gather_gradient(tapes, parameter, tile.begin, tile.end, gradient, tile.terms);
-    parameter.update(tile.begin, tile.end, [&](core::Block<float> weights) {
-      core::kernels().adam(step, gradient.data, state_.first[tile.parameter].block().row(tile.begin),
-                           state_.second[tile.parameter].block().row(tile.begin), weights.row(tile.begin),
-                           gradient.size());
-    });
+    core::Block<float> work{nullptr, tile.end - tile.begin, parameter.value().cols};
+    work.data = core::thread_scratch<float>(work.size());
+    autodiff::gather_gradient(tapes, parameter, tile.begin, tile.end, work, tile.terms);
+    float* const weights = parameter.value().row(tile.begin);
+    core::kernels().adam(step, weights, state_.first[tile.parameter].block().row(tile.begin),
+                         state_.second[tile.parameter].block().row(tile.begin), work.data, work.size());
+    // Every core has read these lines. One copy takes them back several times faster than stores one by one do.
+    std::copy_n(work.data, work.size(), weights);
   });
 }
 

@@ -15,9 +15,10 @@ MatrixF descend(MatrixF x, const std::function<autodiff::Var<float>(autodiff::Va
     tape.clear();
     const autodiff::Var<float> variable = tape.variable(x);
     tape.backward(loss(variable));
-    const MatrixF gradient = variable.gradient.matrix();
-    core::kernels().adam(advance(state, options, rate * rate_factor(Schedule::cosine, step, steps)), gradient.data(),
-                         first.data(), second.data(), x.data(), x.size());
+    MatrixF next = variable.gradient.matrix();
+    core::kernels().adam(advance(state, options, rate * rate_factor(Schedule::cosine, step, steps)), x.data(),
+                         first.data(), second.data(), next.data(), x.size());
+    x.swap(next);
     constrain(x);
   }
   return x;

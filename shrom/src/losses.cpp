@@ -5,10 +5,7 @@ template <class T>
 Var<T> outline_loss(const Chart<T>& chart, Var<T> output, Var<T> truth, const OutlineWeights& weights) {
   const Var<T> losses = output.tape->matrix(output.rows(), 1, output.has_gradient());
   const core::Block<T> slopes = truth.value;
-  // One buffer for each thread stays in its cache.
-  thread_local core::LineVector<T> scratch;
-  if (std::ssize(scratch) < 3 * core::row_padding * slopes.stride())
-    scratch.resize(3 * core::row_padding * slopes.stride());
+
   core::kernels_of<T>().compare_outlines(
       {.predicted = output.value.data,
        .factors = chart.output_scale.data(),
@@ -22,7 +19,7 @@ Var<T> outline_loss(const Chart<T>& chart, Var<T> output, Var<T> truth, const Ou
        .steps = static_cast<T>(weights.steps / 16),  // The steps of a square of unit area are 4 long.
        .gaps = static_cast<T>(weights.gaps),
        .losses = losses.value.data,
-       .scratch = scratch.data()});
+       .scratch = core::thread_scratch<T>(3 * core::row_padding * slopes.stride())});
   output.tape->record(losses, [=] {
     const auto add_scaled = core::kernels_of<T>().add_scaled;
     for (Index i = 0; i < slopes.rows; ++i)

@@ -22,10 +22,7 @@ std::vector<MatrixF> copy_weights(const Training& training) {
 }
 
 void restore_weights(const Training& training, const std::vector<MatrixF>& weights) {
-  for (std::size_t p = 0; p < weights.size(); ++p) {
-    training.parameters[p]->update(0, weights[p].rows(),
-                                   [&](core::Block<float> value) { value.matrix() = weights[p]; });
-  }
+  for (std::size_t p = 0; p < weights.size(); ++p) training.parameters[p]->value().matrix() = weights[p];
 }
 
 class Trainer {

@@ -17,9 +17,10 @@ TEMPLATE_TEST_CASE("products and transposes equal Eigen's at every size", "[core
         CHECK((c.block().matrix() - a.lazyProduct(b.block().matrix())).norm() < 1e-3);
 
         Padded<TestType> turned(n, m);
-        kernels_of<TestType>().transpose(c.block().data, padded(n), padded(m), padded(n), turned.block().data,
-                                         padded(m));
+        kernels_of<TestType>().transpose(c.block().data, padded(n), m, n, turned.block().data, padded(m));
         CHECK(turned.block().matrix() == c.block().matrix().transpose());
+        kernels_of<TestType>().add_transposed(c.block().data, padded(n), m, n, turned.block().data, padded(m));
+        CHECK(turned.block().matrix() == 2 * c.block().matrix().transpose());
       }
     }
   });

@@ -96,8 +96,8 @@ void silu(T* values, DropoutMask mask, T* slopes, Index n) {
   });
 }
 
-inline void adam(const AdamStep& step, const float* __restrict gradient, float* __restrict m, float* __restrict v,
-                 float* __restrict weights, Index n) {
+inline void adam(const AdamStep& step, const float* __restrict weights, float* __restrict m, float* __restrict v,
+                 float* __restrict gradient, Index n) {
   const AdamStep s = step;
   for (Index i = 0; i < n; ++i) {
     // The moments of a dead unit decay into denormals, which are slow. Cutting them off here spares us a change
@@ -110,7 +110,7 @@ inline void adam(const AdamStep& step, const float* __restrict gradient, float* 
     const float move =
         (s.momentum_rate * first + s.gradient_rate * g) / (__builtin_sqrtf(second * s.v_scale) + s.epsilon);
     const float weight = s.keep * weights[i] - move;
-    weights[i] = __builtin_fabsf(weight) < 1e-15F ? 0.0F : weight;
+    gradient[i] = __builtin_fabsf(weight) < 1e-15F ? 0.0F : weight;
   }
 }
 

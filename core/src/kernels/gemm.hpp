@@ -68,10 +68,14 @@ inline Vector<T> interleave(Vector<T> a, Vector<T> b, std::integer_sequence<int,
 }
 
 /// Interleaving the upper half of a square's rows with the lower half, log2(side) times, transposes it.
-template <class T>
-[[gnu::always_inline]] inline void transpose_square(Vector<T> (&square)[lanes<T>]) {
+template <class T, bool Add>
+[[gnu::always_inline]] inline void transpose_square(const T* from, Index from_stride, Index rows, Index columns, T* to,
+                                                    Index to_stride) {
   constexpr int side = lanes<T>;
   constexpr auto each = std::make_integer_sequence<int, side>();
+  Vector<T> square[side];
+#pragma GCC unroll 16
+  for (int r = 0; r < side; ++r) square[r] = r < rows ? load(from + r * from_stride) : Vector<T>{};
 #pragma GCC unroll 4
   for (int pass = 1; pass < side; pass *= 2) {
     Vector<T> mixed[side];
@@ -81,16 +85,23 @@ template <class T>
     }
     for (int r = 0; r < side; ++r) square[r] = mixed[r];
   }
+#pragma GCC unroll 16
+  for (int r = 0; r < side; ++r) {
+    if (r < columns) store(to + r * to_stride, Add ? load(to + r * to_stride) + square[r] : square[r]);
+  }
 }
 
-template <class T>
+template <class T, bool Add = false>
 void transpose(const T* from, Index from_stride, Index rows, Index columns, T* to, Index to_stride) {
-  for (Index i = 0; i < rows; i += lanes<T>) {
-    for (Index j = 0; j < columns; j += lanes<T>) {
-      Vector<T> square[lanes<T>];
-      for (int r = 0; r < lanes<T>; ++r) square[r] = load(from + (i + r) * from_stride + j);
-      transpose_square<T>(square);
-      for (int r = 0; r < lanes<T>; ++r) store(to + (j + r) * to_stride + i, square[r]);
+  constexpr Index side = lanes<T>;
+  for (Index i = 0; i < rows; i += side) {
+    for (Index j = 0; j < columns; j += side) {
+      const T* const corner = from + i * from_stride + j;
+      if (i + side <= rows && j + side <= columns) {  // With constants, no test is left in it.
+        transpose_square<T, Add>(corner, from_stride, side, side, to + j * to_stride + i, to_stride);
+      } else {
+        transpose_square<T, Add>(corner, from_stride, rows - i, columns - j, to + j * to_stride + i, to_stride);
+      }
     }
   }
 }

@@ -7,30 +7,6 @@
 namespace shrom::core {
 namespace {
 
-/// Turns `count` rows into one vector for each column. The last row fills any lanes left over.
-template <class T>
-inline void to_lanes(const T* rows, Index count, Index stride, Vector<T>* columns) {
-  for (Index j = 0; j < stride; j += lanes<T>) {
-    Vector<T> square[lanes<T>];
-    for (int r = 0; r < lanes<T>; ++r) square[r] = load(rows + (r < count ? r : count - 1) * stride + j);
-    transpose_square<T>(square);
-    for (int r = 0; r < lanes<T>; ++r) columns[j + r] = square[r];
-  }
-}
-
-template <class T>
-inline void to_rows(const Vector<T>* columns, Index count, Index stride, T* rows) {
-  for (Index j = 0; j < stride; j += lanes<T>) {
-    Vector<T> square[lanes<T>];
-    for (int r = 0; r < lanes<T>; ++r) square[r] = columns[j + r];
-    transpose_square<T>(square);
-#pragma GCC unroll 16
-    for (int r = 0; r < lanes<T>; ++r) {
-      if (r < count) store(rows + r * stride + j, square[r]);
-    }
-  }
-}
-
 /// Turns steps into the middles of the edges that they make, once the curve is closed and centred; `to` may be `from`.
 /// The adjoint of this map is its negative.
 template <class V, class T>
@@ -87,10 +63,10 @@ void compare_outlines(const OutlinePairs<T>& given) {
   auto* const w = v + job.stride;
   for (Index first = 0; first < job.rows; first += lanes<T>) {
     const Index count = job.rows - first < lanes<T> ? job.rows - first : lanes<T>;
-    to_lanes(job.truth + first * job.stride, count, job.stride, v);
-    to_lanes(job.predicted + first * job.stride, count, job.stride, w);
+    transpose(job.truth + first * job.stride, job.stride, count, job.columns, job.scratch, lanes<T>);
+    transpose(job.predicted + first * job.stride, job.stride, count, job.columns, reinterpret_cast<T*>(w), lanes<T>);
     const Vector<T> losses = compare_lanes(job, v, w, w + job.stride);
-    to_rows(w, count, job.stride, job.truth + first * job.stride);
+    transpose(reinterpret_cast<T*>(w), lanes<T>, job.columns, count, job.truth + first * job.stride, job.stride);
     for (Index r = 0; r < count; ++r) job.losses[(first + r) * row_padding] = losses[r];
   }
 }

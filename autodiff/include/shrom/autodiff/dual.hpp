@@ -20,7 +20,7 @@ struct Dual {
 template <class T>
 Dual<T> along(Var<T> x, Index coordinate) {
   const Var<T> tangent = x.tape->matrix(x.rows(), x.cols());
-  tangent.value.matrix().setZero();
+
   tangent.value.matrix().col(coordinate).setOnes();
   return {x, tangent};
 }

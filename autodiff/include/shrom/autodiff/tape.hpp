@@ -44,7 +44,7 @@ class alignas(64) Tape {
   void clear(bool learning = false);
   [[nodiscard]] bool learning() const { return learning_; }
 
-  /// A matrix for the caller to fill. Only its padding is set.
+  /// A matrix of zeros, for the caller to fill.
   [[nodiscard]] Var<T> matrix(Index rows, Index cols, bool with_gradient = false);
   /// A copy, without or with a gradient.
   [[nodiscard]] Var<T> constant(const ViewOf<T>& value);

@@ -125,8 +125,10 @@ struct OutlinePairs {
 template <class T>
 struct KernelsOf {
   void (*gemm)(const Gemm<T>&);
-  /// to(j, i) = from(i, j), for `rows` and `columns` that are multiples of row_padding.
+  /// to(j, i) = from(i, j). The rows of both are padded, and only zeros are written to the padding of `to`.
   void (*transpose)(const T* from, Index from_stride, Index rows, Index columns, T* to, Index to_stride);
+  /// The same, added to `to`.
+  void (*add_transposed)(const T* from, Index from_stride, Index rows, Index columns, T* to, Index to_stride);
   T (*dot)(const T* x, const T* y, Index n);
   T (*squared_distance)(const T* x, const T* y, Index n);
   /// y += a x.
@@ -146,7 +148,8 @@ struct Kernels {
   const char* name;
   KernelsOf<float> f32;
   KernelsOf<double> f64;
-  void (*adam)(const AdamStep&, const float* gradient, float* m, float* v, float* weights, Index n);
+  /// Replaces the gradient by the new weights.
+  void (*adam)(const AdamStep&, const float* weights, float* m, float* v, float* gradient, Index n);
   /// Moves the queries that are not done to the front, and returns their number.
   Index (*scan_leaf)(const LeafScan&, LeafQuery* queries, Index count);
   /// The same on bytes. Null where the instruction set makes that no faster.

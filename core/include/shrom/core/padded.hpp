@@ -27,6 +27,14 @@ struct LineAllocator {
 template <class T>
 using LineVector = std::vector<T, LineAllocator<T>>;
 
+/// Memory for a step of work that calls nothing else which takes it. Each thread has its own, which stays in its cache.
+template <class T>
+[[nodiscard]] T* thread_scratch(Index count) {
+  thread_local LineVector<T> memory;
+  if (std::ssize(memory) < count) memory.resize(count);
+  return memory.data();
+}
+
 /// A borrowed matrix in the kernels' layout: rows are padded with zeros to whole vectors.
 template <class T>
 struct Block {
@@ -47,12 +55,12 @@ struct Block {
   }
 };
 
-/// The owner of a Block. It starts as zeros, and is padded with whole rows too, so that it can be transposed.
+/// The owner of a Block. It starts as zeros.
 template <class T>
 class Padded {
  public:
   Padded() = default;
-  Padded(Index rows, Index cols) : rows_(rows), cols_(cols), values_(padded(rows) * padded(cols)) {}
+  Padded(Index rows, Index cols) : rows_(rows), cols_(cols), values_(rows * padded(cols)) {}
   explicit Padded(const ViewOf<T>& matrix) : Padded(matrix.rows(), matrix.cols()) { block().matrix() = matrix; }
 
   [[nodiscard]] Block<T> block() { return {values_.data(), rows_, cols_}; }
