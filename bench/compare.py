@@ -4,38 +4,12 @@ The data is a simulated campaign, and any further corpus that --corpus names. No
 """
 
 import argparse
-import json
-import os
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-Figures = dict[str, Any]
-
-
-def figures_of(*command: object) -> Figures:
-    """Runs a program that prints JSON, and adds its peak memory."""
-    child = subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True)
-    output = child.stdout.read() if child.stdout else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
-    return {**json.loads(output.splitlines()[-1]), "gigabytes": usage.ru_maxrss * 1024 / 1e9}
-
-
-def shrom(*arguments: object) -> Figures:
-    return figures_of(ROOT / "build/bin/shrom", *arguments, "--json", "--quiet")
-
-
-def ours(*arguments: object) -> Figures:
-    return figures_of(ROOT / "build/bin/shrom-bench", *arguments)
-
-
-def peer(script: str, *arguments: object, python: str = "PEERS_PYTHON") -> Figures:
-    return figures_of(os.environ[python], ROOT / "bench/peers" / script, *arguments)
+from programs import ROOT, Figures, ours, peer, shrom
+from wide import wide
 
 
 def show(work: str, own: float, unit: str, peers: dict[str, float]) -> None:
@@ -114,15 +88,20 @@ def elastic(corpus: Corpus) -> None:
 def main() -> None:
     benchmarks: dict[str, Callable[[Corpus], None]] = {f.__name__: f for f in (train, graph, fit, measures, elastic)}
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; none means all")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)} (the default), wide")
     parser.add_argument("--frames", type=int, default=301_539, help="of the campaign; 0 leaves it out")
     parser.add_argument("--corpus", type=Path, action="append", default=[], help="a shapes .npz; may be repeated")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(benchmarks):
+    if unknown := set(options.names) - {*benchmarks, "wide"}:
         parser.error(f"there is no benchmark {unknown.pop()}")
 
     folder = ROOT / "build/bench"
     folder.mkdir(exist_ok=True)
+    if "wide" in options.names:
+        wide(folder / "wide")
+    names = [name for name in options.names or benchmarks if name != "wide"]
+    if not names:
+        return
     corpora = options.corpus
     if options.frames > 0:
         corpora.insert(0, folder / f"simulated-{options.frames}.npz")
@@ -131,7 +110,7 @@ def main() -> None:
     for shapes in corpora:
         print(f"{shapes.name}: SHROM's time, the fastest other's over it, and the others' times", flush=True)
         corpus = Corpus(shapes, folder)
-        for name in options.names or benchmarks:
+        for name in names:
             benchmarks[name](corpus)
 
 

@@ -122,12 +122,6 @@ void run_in_between(Call& call) {
   conclude(call);
 }
 
-Matrix settings_of(const Shapes& shapes, Index columns) {
-  Matrix settings(shapes.size(), shapes.parameters.cols() + 1);
-  settings << shapes.parameters, as_row(std::span(shapes.time)).transpose();
-  return settings.leftCols(columns);
-}
-
 /// The means and medians of the values of all shapes, and of those with a solidity under 0.9.
 Json by_solidity(const std::vector<double>& values, const Shapes& shapes) {
   std::vector<double> hard;
@@ -149,7 +143,7 @@ void run_waveforms(Call& call) {
   require(map.names.size() == jet::parameter_names.size() + 1, "the model was not fitted on a simulated campaign");
   const Execution execution{call.execution().threads};
   const Shapes truth = Unseen({.frames = 3000, .frames_per_shot = 5}, 0.0, execution.threads).truth;
-  const Matrix settings = settings_of(truth, map.low.size());
+  const Matrix settings = parameters_with_time(truth);
   const Prediction predicted = predict(model, settings, execution);
   const std::vector<double> overlaps = ious(predicted.shapes, truth, true);
   const MatrixF codes = model.encode(truth, execution).z;
@@ -164,7 +158,7 @@ void run_waveforms(Call& call) {
 
   // The recorded frame whose parameters and time are nearest, each measured by its range.
   const Shapes corpus = io::read_shapes(paths[1]);
-  const MatrixF recorded = map.to_inputs(settings_of(corpus, map.low.size()));
+  const MatrixF recorded = map.to_inputs(parameters_with_time(corpus));
   const knn::Neighbours found = knn::VpTree(recorded).search(map.to_inputs(settings), 1);
   const std::vector<Index> nearest(found.indices.data(), found.indices.data() + found.indices.size());
   call.json.set("nearest_frame_iou", by_solidity(ious(corpus.select(nearest), truth, true), truth));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shrom/core/statistics.hpp>
+
 #include "cli/command.hpp"
 
 #include <chrono>
@@ -11,6 +13,7 @@ extern const Command train_step_command;
 extern const Command neighbours_command;
 extern const Command encoder_command;
 extern const Command outline_command;
+extern const Command interfaces_command;
 extern const Command read_command;
 extern const Command measures_command;
 extern const Command elastic_command;
@@ -27,6 +30,15 @@ double seconds_of(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The median of five timings, after one to warm up.
+template <class Work>
+double typical_seconds(const Work& work) {
+  work();
+  std::vector<double> seconds(5);
+  for (double& value : seconds) value = seconds_of(work);
+  return core::median(seconds);
 }
 
 /// Every benchmark prints its figures as one line of JSON, with or without --json.

@@ -3,21 +3,11 @@
 #include <shrom/core/statistics.hpp>
 #include <shrom/io/npy.hpp>
 #include <shrom/io/shapes_file.hpp>
-#include <shrom/shrom.h>
 
 #include "benchmarks.hpp"
 
 namespace shrom::cli {
 namespace {
-
-/// The median of five timings, after one to warm up.
-template <class Work>
-double typical_seconds(const Work& work) {
-  work();
-  std::vector<double> seconds(5);
-  for (double& value : seconds) value = seconds_of(work);
-  return core::median(seconds);
-}
 
 /// The paper's networks, untrained, for rows as wide as these.
 Codec paper_codec(const MatrixF& srvfs, const FitOptions& options) {
@@ -133,35 +123,6 @@ void run_encoder(Call& call) {
   conclude(call);
 }
 
-void run_outline(Call& call) {
-  const auto paths = call.parse({}, 2, 2);
-  const Shapes shapes = io::read_shapes(paths[1]);
-  const auto check = [](shrom_status status) { require(status == SHROM_OK, shrom_message()); };
-  shrom_model* model = nullptr;
-  shrom_workspace* workspace = nullptr;
-  check(shrom_model_load(paths[0].c_str(), &model));
-  check(shrom_workspace_new(&workspace));
-  const Index count = std::min<Index>(shapes.size(), 200);  // The same as the peer's timer takes.
-  MatrixF codes(count, shrom_model_dimension(model));
-  std::vector<shrom_pose> poses(count);
-  const auto each = [&](const auto& work) {
-    return 1e6 / static_cast<double>(count) * typical_seconds([&] {
-             for (Index i = 0; i < count; ++i) check(work(i));
-           });
-  };
-  call.json.set("peer", "shrom");
-  call.json.set("encode_us", each([&](Index i) {
-                  const shrom_shape shape{shapes.points[0].data(), shapes[i].offsets.data(), shapes[i].bodies()};
-                  return shrom_encode(model, &shape, workspace, &codes(i, 0), &poses[i]);
-                }));
-  shrom_shape decoded{};
-  call.json.set("decode_us",
-                each([&](Index i) { return shrom_decode(model, &codes(i, 0), &poses[i], workspace, &decoded); }));
-  shrom_workspace_free(workspace);
-  shrom_model_free(model);
-  conclude(call);
-}
-
 }  // namespace
 
 const Command train_step_command{"train-step", "SRVF.npy", "time a training step of the paper's network",
@@ -171,7 +132,5 @@ const Command neighbours_command{"neighbours", "SRVF.npy [-o indices.npy]",
                                  "In seconds, with the recall against brute force.", run_neighbours};
 const Command encoder_command{"encoder", "SRVF.npy", "time the paper's encoder", "On one row, and on all.",
                               run_encoder};
-const Command outline_command{"outline", "MODEL SHAPES", "time one outline to its code, and back",
-                              "In microseconds, on one thread, through the C interface.", run_outline};
 
 }  // namespace shrom::cli

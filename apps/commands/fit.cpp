@@ -35,7 +35,7 @@ void run_fit(Call& call) {
     }
     options = inherited;
   }
-  const Shapes shapes = inputs.read(call, paths);
+  Shapes shapes = inputs.read(call, paths);
   const Screening screening = screen(shapes, options.screening, options.representation, call.execution());
   report_screening(call, shapes, screening, rejected);
 
@@ -44,7 +44,7 @@ void run_fit(Call& call) {
   control.notice = [&](const std::string& line) { call.notice(line); };
   Model model;
   try {
-    model = fit(shapes, options, control);
+    model = fit(std::move(shapes), options, control);
   } catch (const Cancelled&) {
     throw Cancelled(std::filesystem::exists(control.checkpoint) ? "stopped; the same command goes on from here"
                                                                 : "stopped");

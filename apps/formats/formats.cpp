@@ -1,6 +1,26 @@
 #include "formats.hpp"
 
+#include <shrom/model.hpp>
+
+#include <dlfcn.h>
+
 namespace shrom::formats {
+
+#ifdef SHROM_WITH_HDF5
+/// HDF5 brings thirty libraries with it, which take longer to load than a small command runs. So its reader is a module
+/// beside the library, loaded when a file needs it.
+static geometry::Shapes read_hdf5(const std::filesystem::path& path) {
+  Dl_info library{};
+  dladdr(version(), &library);
+  const std::filesystem::path file = std::filesystem::path(library.dli_fname).replace_filename(SHROM_HDF5_MODULE);
+  void* const module = dlopen(file.c_str(), RTLD_LAZY);
+  void* const reader = module != nullptr ? dlsym(module, "shrom_read_hdf5") : nullptr;
+  if (reader == nullptr) throw Error(text("cannot load the reader of HDF5: ", dlerror()));
+  geometry::Shapes shapes;
+  reinterpret_cast<void (*)(const std::filesystem::path&, geometry::Shapes&)>(reader)(path, shapes);
+  return shapes;
+}
+#endif
 
 io::Decoders decoders() {
   io::Decoders all;

@@ -19,6 +19,5 @@ void decode_png(const std::filesystem::path& path, const io::PageSink& sink);
 void decode_jpeg(const std::filesystem::path& path, const io::PageSink& sink);
 void decode_tiff(const std::filesystem::path& path, const io::PageSink& sink);
 void decode_bitmap(const std::filesystem::path& path, const io::PageSink& sink);
-[[nodiscard]] geometry::Shapes read_hdf5(const std::filesystem::path& path);
 
 }  // namespace shrom::formats

@@ -100,13 +100,13 @@ void set_parameters(std::map<std::string, std::vector<double>> columns, geometry
 
 }  // namespace
 
-geometry::Shapes read_hdf5(const std::filesystem::path& path) {
+/// Found by its name in formats.cpp.
+extern "C" void shrom_read_hdf5(const std::filesystem::path& path, geometry::Shapes& shapes) {
   static std::mutex library;  // Most builds of it are not safe for threads.
   const std::lock_guard lock(library);
   H5dont_atexit();  // After a damaged file, its clean-up would print.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const Hdf5Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-  geometry::Shapes shapes;
   std::map<std::string, std::vector<double>> columns;
   for (const std::string& name : member_names(file)) {
     with_place([&] { return text("group ", name); },
@@ -127,7 +127,6 @@ geometry::Shapes read_hdf5(const std::filesystem::path& path) {
   set_parameters(std::move(columns), shapes);
   const auto on_grid = [](const geometry::Point& point) { return (point.array() == point.array().round()).all(); };
   if (std::ranges::all_of(shapes.points, on_grid)) shapes.pixel_size = 1;
-  return shapes;
 }
 
 }  // namespace shrom::formats

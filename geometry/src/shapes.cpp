@@ -1,4 +1,5 @@
 #include <shrom/core/error.hpp>
+#include <shrom/core/memory.hpp>
 #include <shrom/geometry/shapes.hpp>
 
 #include <algorithm>
@@ -29,6 +30,11 @@ Attributes Attributes::select(std::span<const Index> shapes) const {
   return selected;
 }
 
+void Shapes::reserve_points(std::size_t count) {
+  points.reserve(count);
+  core::prefer_huge_pages(points.data(), count * sizeof(Point));
+}
+
 void Shapes::add(ShapeView shape) {
   for (Index b = 0; b < shape.bodies(); ++b) {
     points.insert(points.end(), shape.body(b).begin(), shape.body(b).end());
@@ -42,7 +48,7 @@ Shapes Shapes::select(std::span<const Index> shapes) const {
   static_cast<Attributes&>(selected) = Attributes::select(shapes);
   std::size_t count = 0;
   for (const Index i : shapes) count += (*this)[i].all_points().size();
-  selected.points.reserve(count);
+  selected.reserve_points(count);
   for (const Index i : shapes) selected.add((*this)[i]);
   selected.pixel_size = pixel_size;
   selected.frame_bounds = frame_bounds;

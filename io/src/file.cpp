@@ -86,6 +86,8 @@ void OutputFile::write(std::string_view bytes) {
   buffer_ += bytes;
 }
 
+void OutputFile::probe() const { check(::write(descriptor_, "", 0) == 0); }
+
 void OutputFile::commit() {
   send(std::exchange(buffer_, {}));
   if (!temporary_.empty()) check(::fsync(descriptor_) == 0 || errno == EINVAL);
@@ -101,6 +103,8 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
 }
 
 void check_writable(const std::filesystem::path& path, Index bytes) {
+  std::error_code error;
+  if (is_character_file(path, error)) return OutputFile(path).probe();
   if (is_stream(path)) return;  // Opening and closing a pipe would end it for its reader.
   OutputFile trial(path);
   const std::string piece(output_buffer_bytes + 1, 'x');  // Too large to stay in the buffer.

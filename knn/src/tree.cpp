@@ -1,9 +1,8 @@
 #include "tree.hpp"
 
+#include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
 #include <shrom/knn/distinct_rows.hpp>
-
-#include <sys/mman.h>
 
 namespace shrom::knn {
 namespace {
@@ -63,16 +62,12 @@ void split(Tree& tree, const MatrixF& heads, Index first, Index last, std::span<
 }
 
 /// Memory that is not yet touched, so that the threads which fill it share the cost of that. A search jumps about in
-/// it, so it is best in large pages.
+/// it, so it is best in huge pages.
 float* allocate_leaves(Index count) {
-  constexpr std::size_t large_page = 2 << 20;
-  const std::size_t unit = count * sizeof(float) < large_page ? 64 : large_page;
-  const std::size_t bytes = (count * sizeof(float) + unit - 1) / unit * unit;
-  void* const memory = std::aligned_alloc(unit, bytes);
+  const std::size_t bytes = count * sizeof(float);
+  void* const memory = std::aligned_alloc(64, bytes);
   if (memory == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (unit == large_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+  core::prefer_huge_pages(memory, bytes);
   return static_cast<float*>(memory);
 }
 

@@ -111,8 +111,13 @@ std::optional<Bridge> fit_bridge(const Corpus& corpus, Fitting& fitting) {
   const auto loss = [&](const Films& from, Tape<float>& tape, core::Random& random, Index count) {
     const Var<float> questions = tape.matrix(count, widths[0]);
     const std::span<Index> answers = tape.scratch<Index>(count);
+    const std::span<Films::Triple> triples = tape.scratch<Films::Triple>(count);
+    for (Films::Triple& triple : triples) {
+      triple = from.draw(random);
+      for (const Index end : {triple.first, triple.last}) core::prefetch(row_span(inputs, end));
+    }
     for (Index i = 0; i < count; ++i) {
-      const Films::Triple triple = from.draw(random);
+      const Films::Triple& triple = triples[i];
       write_question(row_span(inputs, triple.first), row_span(inputs, triple.last), triple.fraction,
                      questions.value.span(i));
       answers[i] = triple.middle;

@@ -43,6 +43,18 @@ Groups near_copies(const Shapes& shapes, std::span<const Index> rows) {
   return groups;
 }
 
+/// Gives up the points of the shapes before `end`, but for the `spared` ones, which are in order.
+void release_points(Shapes& shapes, Index end, std::span<const Index> spared) {
+  const auto first_point = [&](Index i) {
+    return shapes.points.data() + shapes.contour_offsets[shapes.shape_offsets[i]];
+  };
+  for (Index begin = 0, k = 0; begin < end; ++k) {
+    const Index stop = k < std::ssize(spared) ? std::min(spared[k], end) : end;
+    core::release_pages(first_point(begin), sizeof(geometry::Point) * (first_point(stop) - first_point(begin)));
+    begin = stop + 1;
+  }
+}
+
 /// Splits off a share of the rows, but no more than `most`.
 Split set_aside(const Shapes& shapes, std::span<const Index> rows, double share, Index most, Index seed) {
   return split_shapes(shapes, rows, std::min(share, static_cast<double>(most) / static_cast<double>(rows.size())),
@@ -80,8 +92,7 @@ std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bo
   return rows;
 }
 
-Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options,
-               const Execution& execution)
+Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options)
     : shapes(all), representation(std::move(chosen)) {
   const Split outer = hold_out(all, rows, options);
   const bool validates = options.keep_best && outer.train.size() >= 40;
@@ -94,7 +105,28 @@ Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation ch
   source = std::move(inner.train);
   source.insert(source.end(), inner.held_out.begin(), inner.held_out.end());
   source.insert(source.end(), outer.held_out.begin(), outer.held_out.end());
-  features = representation.to_features(all, source, execution);
+}
+
+void Corpus::compute_features(Shapes* expendable, const Execution& execution) {
+  std::vector<Index> spared(source.begin() + training, source.end());
+  std::ranges::sort(spared);
+  // The shapes to train on come first and in order, so all before the next of them are done with.
+  const auto release = [&](const Progress& now) {
+    if (expendable != nullptr)
+      release_points(*expendable, now.done < training ? source[now.done] : shapes.size(), spared);
+    return !execution.progress || execution.progress(now);
+  };
+  features = representation.to_features(shapes, source, {execution.threads, release});
+}
+
+Shapes Corpus::outlines(std::vector<Index> rows, int threads) const {
+  if (std::ranges::min(rows) >= training) {
+    for (Index& row : rows) row = source[row];
+    return shapes.select(rows);
+  }
+  std::vector<Pose> poses(rows.size());
+  std::ranges::transform(rows, poses.begin(), [&](Index row) { return features.poses[row]; });
+  return representation.to_shapes(select_rows(features.values, rows), poses, {threads});
 }
 
 MatrixF Corpus::sample(Index count) const {

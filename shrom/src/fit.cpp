@@ -63,12 +63,12 @@ void measure_latent(Model& model, const Corpus& corpus, const MatrixViewF& sampl
 }
 
 /// Scores the model and two linear baselines on the same held-out shapes.
-void score_held_out(const Model& model, const Corpus& corpus, Fitting& fitting) {
+void score_held_out(const Model& model, const Baseline& xy, const Corpus& corpus, Fitting& fitting) {
   if (corpus.held_out() == 0) return;
   const Execution quietly{fitting.execution.threads};
   std::vector<Index> rows = core::Random(0, "scored").sample(corpus.held_out(), 5000);
-  for (Index& k : rows) k = corpus.source[corpus.seen() + k];
-  const Shapes held_out = corpus.shapes.select(rows);
+  for (Index& k : rows) k += corpus.seen();
+  const Shapes held_out = corpus.outlines(rows, quietly.threads);
   const auto score = [&](const std::string& prefix, const Representation& representation, const Codec& codec) {
     const Reconstruction back = reconstruct(representation, codec, held_out, quietly);
     fitting.summary.figures[prefix + "iou_median"] = core::median(back.iou);
@@ -80,8 +80,7 @@ void score_held_out(const Model& model, const Corpus& corpus, Fitting& fitting) 
   fitting.execution.report("scoring", 0, 1);
   score("", model.representation, model.codec);
   score("pod_", model.representation, pod_codec(model.landmarks.pca, model.representation, model.dimension()));
-  const Baseline xy = fit_baseline(corpus.shapes, std::span(corpus.source).first(corpus.seen()), model.representation,
-                                   FeatureKind::xy, model.dimension(), quietly);
+
   score("pca_xy_", xy.representation, xy.codec);
   fitting.execution.report("scoring", 1, 1);
 }
@@ -137,15 +136,8 @@ std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening,
          cause);
 }
 
-}  // namespace
-
-FitOptions further_options(const Model& start) {
-  FitOptions options = start.options;
-  options.steps = 0;
-  return options;
-}
-
-Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& control) {
+/// `expendable` is null, or `shapes` itself.
+Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& asked, const FitControl& control) {
   Model model{control.start ? continued(asked, control.start->options) : asked};
   const FitOptions& options = model.options;
   const Execution& execution = control.execution;
@@ -159,7 +151,12 @@ Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& contr
   const Index width = model.representation.width();
   require(options.dim <= std::min(width, 2 * options.representation.points), "dim is ", options.dim,
           ", but a shape has only ", width, " features");
-  const Corpus corpus(shapes, rows, model.representation, options, execution);
+  Corpus corpus(shapes, rows, model.representation, options);
+  const Baseline xy = corpus.held_out() == 0
+                          ? Baseline()
+                          : fit_baseline(shapes, std::span(corpus.source).first(corpus.seen()), model.representation,
+                                         FeatureKind::xy, options.dim, {execution.threads});
+  corpus.compute_features(expendable, execution);
   const auto old_and_new =
       control.start ? std::optional(corpus.with_rows(control.start->landmarks.features)) : std::nullopt;
   const Corpus& taught = old_and_new ? *old_and_new : corpus;
@@ -200,9 +197,26 @@ Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& contr
   model.bridge = fit_bridge(corpus, fitting);
   model.parameter_map = fit_parameter_map(corpus, model.codec, fitting);
   if (control.start) inherit(model, *control.start);
-  score_held_out(model, corpus, fitting);
+  score_held_out(model, xy, corpus, fitting);
   model.summary = std::move(fitting.summary);
   return model;
+}
+
+}  // namespace
+
+FitOptions further_options(const Model& start) {
+  FitOptions options = start.options;
+  options.steps = 0;
+  return options;
+}
+
+Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& control) {
+  return fit_model(shapes, nullptr, asked, control);
+}
+
+Model fit(Shapes&& shapes, const FitOptions& asked, const FitControl& control) {
+  Shapes own = std::move(shapes);
+  return fit_model(own, &own, asked, control);
 }
 
 }  // namespace shrom

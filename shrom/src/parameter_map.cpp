@@ -77,9 +77,9 @@ void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples
   const Execution quietly{fitting.execution.threads};
   const auto errors_of = [&](std::vector<Index> chosen) {
     const Features predicted = map(select_rows(inputs, chosen), quietly.threads).features;
-    for (Index& i : chosen) i = corpus.source[examples.rows[i]];
+    for (Index& i : chosen) i = examples.rows[i];
     std::vector<double> errors = ious(corpus.representation.to_shapes(predicted.values, predicted.poses, quietly),
-                                      corpus.shapes.select(chosen), true, quietly.threads);
+                                      corpus.outlines(chosen, quietly.threads), true, quietly.threads);
     for (double& error : errors) error = 1 - error;
     return errors;
   };

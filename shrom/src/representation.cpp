@@ -236,7 +236,7 @@ Shapes Representation::to_shapes(const MatrixViewF& features, std::span<const Po
     }
   });
   Shapes shapes;
-  shapes.points.reserve(features.rows() * options.points);
+  shapes.reserve_points(features.rows() * options.points);
   for (Shapes& made : blocks) {
     for (Index i = 0; i < made.size(); ++i) shapes.add(made[i]);
     made = {};

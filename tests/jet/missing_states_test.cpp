@@ -128,8 +128,7 @@ TEST_CASE("times outside the span are refused unless asked for, and rows keep th
 
 TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", "[droplets]") {
   const Shapes truth = jet::simulate(jet::plan_campaign({.frames = 300, .frames_per_shot = 5, .seed = 2}));
-  Matrix settings(300, 9);
-  settings << truth.parameters, as_row(std::span(truth.time)).transpose();
+  Matrix settings = parameters_with_time(truth);
   settings(0, 0) = -150;
   const Prediction prediction = predict(droplet_model(), settings);
   const std::vector<double> overlaps = ious(prediction.shapes, truth, true);
@@ -145,9 +144,7 @@ TEST_CASE("parameters' units and constant columns make no difference", "[droplet
   Shapes shapes = small_campaign().select(core::iota(600));
   const auto predicted = [&] {
     const Model model = fit(shapes, parse_options("recipe=pod bridge-effort=0 map-effort=0.05"));
-    Matrix settings(shapes.size(), shapes.parameters.cols() + 1);
-    settings << shapes.parameters, as_row(std::span(shapes.time)).transpose();
-    return predict(model, settings.topRows(20)).shapes;
+    return predict(model, parameters_with_time(shapes).topRows(20)).shapes;
   };
   const Shapes before = predicted();
   shapes.parameters.col(0) *= 1e-8;

@@ -39,6 +39,17 @@ TEST_CASE("the same seed gives the same bytes on any number of threads, also whe
   CHECK((bytes(1, recipe + " seed=1") != one));
 }
 
+TEST_CASE("a fit that may use up its shapes gives the model of one that may not", "[fit]") {
+  Shapes shapes = blobs(400);
+  shapes.parameter_names = {"number"};
+  shapes.parameters = Row::LinSpaced(400, 0, 399).transpose();
+  const FitOptions options = quick_fit(text("map-effort=0.02 ", GENERATE("max-shapes=200", "holdout=0 keep-best=off")));
+  const ScratchFolder folder;
+  fit(shapes, options).save(folder / "kept.shrom");
+  fit(std::move(shapes), options).save(folder / "used.shrom");
+  CHECK((content_of(folder / "used.shrom") == content_of(folder / "kept.shrom")));
+}
+
 TEST_CASE("every recipe lowers its loss, and its saved model answers as it did", "[fit]") {
   const std::string recipe = GENERATE("default", "paper", "plain", "geometric", "pod", "fourier");
   INFO(recipe);

@@ -33,9 +33,15 @@ struct Corpus {
   Index training = 0;
   Index validation = 0;
 
-  /// Splits the listed shapes, bounds their number, and computes their features.
-  Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options,
-         const Execution& execution);
+  /// Splits the listed shapes, and bounds their number.
+  Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options);
+
+  /// `expendable` is null, or the shapes themselves. The memory of their points is then given up as the features take
+  /// theirs, and only the shapes of rows from `training` on keep their outlines.
+  void compute_features(Shapes* expendable, const Execution& execution);
+
+  /// The outlines of some rows: as they were given if none is trained on, and else as their features hold them.
+  [[nodiscard]] Shapes outlines(std::vector<Index> rows, int threads) const;
 
   [[nodiscard]] Index seen() const { return training + validation; }
   [[nodiscard]] Index held_out() const { return std::ssize(source) - seen(); }

@@ -34,4 +34,7 @@ struct FitControl {
 /// Throws InputError if the shapes or options will not do, Diverged if training does, and Cancelled if asked to.
 [[nodiscard]] Model fit(const Shapes& shapes, const FitOptions& asked = {}, const FitControl& control = {});
 
+/// The same model in less memory, for a caller that is done with the shapes.
+[[nodiscard]] Model fit(Shapes&& shapes, const FitOptions& asked = {}, const FitControl& control = {});
+
 }  // namespace shrom

@@ -51,6 +51,9 @@ struct Shapes : Attributes {
             {contour_offsets.data() + shape_offsets[i], contour_offsets.data() + shape_offsets[i + 1] + 1}};
   }
 
+  /// Makes room for so many points in all.
+  void reserve_points(std::size_t count);
+
   /// Appends a shape's outline. Its attributes are the caller's to append.
   void add(ShapeView shape);
   /// The listed shapes with their attributes, in the listed order.

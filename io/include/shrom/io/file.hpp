@@ -28,6 +28,8 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void commit();
+  /// Throws if this is a device that takes no bytes.
+  void probe() const;
 
  private:
   void send(std::string_view bytes);
