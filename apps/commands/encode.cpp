@@ -69,7 +69,7 @@ void run_encode(Call& call) {
   require(!filled.empty(), shapes.source, ": no shape has a body");
   if (!features_file.empty())
     io::write_npy(features_file, MatrixViewF(features_of(model, shapes, filled, spectrum, call.execution())));
-  write_codes(call.output(), codes);
+  write_codes(call.output(), codes, call.execution().threads);
 
   const Index empty = shapes.size() - std::ssize(filled);
   const double distance = core::median(distances);

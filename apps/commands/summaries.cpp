@@ -148,8 +148,12 @@ void deliver(Call& call, const Shapes& shapes, bool y_down) {
   if (y_down && io::extension_of(call.output()) == ".svg") {
     io::write_sheet(call.output(), shapes, 0, true);
   } else {
-    io::write_shapes(call.output(), shapes);
+    io::write_shapes(call.output(), shapes, call.execution().threads);
   }
+  const bool described = !(shapes.label.empty() && shapes.sequence.empty() && shapes.time.empty() &&
+                           shapes.parameter_names.empty() && shapes.notes.empty());
+  if (described && io::extension_of(call.output()) == ".txt")
+    call.notice("A .txt file holds the points alone; .csv and .npz keep labels, times and parameters too.");
   call.json.set("shapes", shapes.size()).set("output", call.output().string());
   call.say(
       text("Wrote ", shapes.size(), shapes.size() == 1 ? " shape to " : " shapes to ", call.output().string(), "."));

@@ -71,28 +71,29 @@ const Shape& Cleaner::operator()(ShapeView shape) {
   if (count == 1) return corners_;
 
   order_.resize(count);
-  boxes_.resize(count);
+  bodies_.build(corners_);
   areas_.resize(count);
   for (Index b = 0; b < count; ++b) {
     order_[b] = b;
-    boxes_[b] = bounds(corners_.body(b));
+
     areas_[b] = signed_area(corners_.body(b));
   }
   std::sort(order_.begin(), order_.end(),
             [&](Index a, Index b) { return further_left(corners_.body(a)[0], corners_.body(b)[0]); });
-  const auto encloses = [&](Index outer, Index inner) {
-    if (outer < inner && std::ranges::equal(corners_.body(outer), corners_.body(inner))) return true;  // A copy.
-    return areas_[outer] > areas_[inner] && (boxes_[outer].low.array() <= boxes_[inner].low.array()).all() &&
-           (boxes_[outer].high.array() >= boxes_[inner].high.array()).all() &&
-           lies_inside(corners_.body(inner), corners_.body(outer));
-  };
   cleaned_.clear();
   for (const Index b : order_) {
-    if (std::none_of(order_.begin(), order_.end(), [&](Index other) { return encloses(other, b); })) {
-      cleaned_.add_body(corners_.body(b));
-    }
+    if (!is_enclosed(b, 1)) cleaned_.add_body(corners_.body(b));
   }
   return cleaned_;
+}
+
+bool Cleaner::is_enclosed(Index inner, Index node) {
+  const BoxTree tree = bodies_.tree();
+  if (!tree.nodes[node].holds(bodies_.box_of(inner))) return false;
+  if (node < tree.first_leaf()) return is_enclosed(inner, 2 * node) || is_enclosed(inner, 2 * node + 1);
+  const Index outer = bodies_.body_at(node - tree.first_leaf());
+  if (outer < inner && std::ranges::equal(corners_.body(outer), corners_.body(inner))) return true;
+  return areas_[outer] > areas_[inner] && lies_inside(corners_.body(inner), corners_.body(outer));
 }
 
 }  // namespace shrom::geometry

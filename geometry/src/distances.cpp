@@ -1,12 +1,12 @@
+#include <shrom/geometry/box_tree.hpp>
 #include <shrom/geometry/distances.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace shrom::geometry {
 namespace {
 
-/// The edges of a shape, under a tree of boxes. Successive edges lie together, so runs of them make compact boxes.
+/// The edges of a shape, under a tree of boxes.
 class Boundary {
  public:
   struct Segment {
@@ -28,17 +28,14 @@ class Boundary {
         edges_.push_back({body[i], along, along.squaredNorm() > 0.0 ? 1.0 / along.squaredNorm() : 0.0});
       }
     }
-    first_leaf_ = static_cast<Index>(std::bit_ceil(edges_.size() / run + 1));
-    boxes_.resize(2 * first_leaf_);
-    const auto grow = [](Box& box, const Point& low, const Point& high) {
-      box = {box.low.cwiseMin(low), box.high.cwiseMax(high)};
-    };
+    boxes_.resize(BoxTree::nodes_for(std::ssize(edges_) / edges_a_leaf + 1));
+    const BoxTree tree{boxes_};
     for (Index i = 0; i < std::ssize(edges_); ++i) {
-      const Point to = edges_[i].from + edges_[i].along;
-      grow(boxes_[first_leaf_ + i / run], to.cwiseMin(edges_[i].from), to.cwiseMax(edges_[i].from));
+      Box& leaf = tree.leaf(i / edges_a_leaf);
+      leaf = leaf.with(bounds(std::array{edges_[i].from, Point(edges_[i].from + edges_[i].along)}));
     }
-    for (Index node = 2 * first_leaf_ - 1; node > 1; --node)
-      grow(boxes_[node / 2], boxes_[node].low, boxes_[node].high);
+    tree.enclose_leaves();
+    first_leaf_ = tree.first_leaf();
   }
 
   [[nodiscard]] const std::vector<Segment>& edges() const { return edges_; }
@@ -53,7 +50,7 @@ class Boundary {
   /// Searches outwards from the leaf of a good guess, so that nearly every other box fails at once.
   [[nodiscard]] Nearest nearest(const Point& point, Index guess) const {
     Nearest best{point, guess, HUGE_VAL};
-    const Index leaf = first_leaf_ + guess / run;
+    const Index leaf = first_leaf_ + guess / edges_a_leaf;
     search(leaf, best);
     for (Index node = leaf; node > 1; node /= 2) search(node ^ 1, best);
     best.distance = std::sqrt(best.distance);
@@ -61,16 +58,14 @@ class Boundary {
   }
 
  private:
-  static constexpr Index run = 4;
-
   void search(Index node, Nearest& best) const {
     if (boxes_[node].squared_distance({best.point, best.point}) >= best.distance) return;
     if (node < first_leaf_) {
       search(2 * node, best);
       return search(2 * node + 1, best);
     }
-    const Index first = (node - first_leaf_) * run;
-    for (Index edge = first; edge < std::min(first + run, std::ssize(edges_)); ++edge) {
+    const Index first = (node - first_leaf_) * edges_a_leaf;
+    for (Index edge = first; edge < std::min(first + edges_a_leaf, std::ssize(edges_)); ++edge) {
       const double squared = squared_distance(best.point, edge);
       best.edge = squared < best.distance ? edge : best.edge;
       best.distance = std::min(squared, best.distance);

@@ -19,7 +19,7 @@ double perimeter(OutlineView outline) {
 
 Box bounds(OutlineView points) {
   Box box;
-  for (const Point& point : points) box = {box.low.cwiseMin(point), box.high.cwiseMax(point)};
+  for (const Point& point : points) box = box.with({point, point});
   return box;
 }
 

@@ -21,7 +21,7 @@ double iou(ShapeView a, ShapeView b, Index lines) {
   const Box box_b = bounds(b.all_points());
   const Box common{box_a.low.cwiseMax(box_b.low), box_a.high.cwiseMin(box_b.high)};
   if (!(common.size().array() > 0.0).all()) return 0.0;
-  const Box both{box_a.low.cwiseMin(box_b.low), box_a.high.cwiseMax(box_b.high)};
+  const Box both = box_a.with(box_b);
   const int along = both.size().x() > both.size().y() ? 0 : 1;
   const int across = 1 - along;
   const double density = static_cast<double>(lines) / both.size()[along];

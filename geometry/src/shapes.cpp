@@ -1,5 +1,4 @@
 #include <shrom/core/error.hpp>
-#include <shrom/core/memory.hpp>
 #include <shrom/geometry/shapes.hpp>
 
 #include <algorithm>
@@ -30,11 +29,6 @@ Attributes Attributes::select(std::span<const Index> shapes) const {
   return selected;
 }
 
-void Shapes::reserve_points(std::size_t count) {
-  points.reserve(count);
-  core::prefer_huge_pages(points.data(), count * sizeof(Point));
-}
-
 void Shapes::add(ShapeView shape) {
   for (Index b = 0; b < shape.bodies(); ++b) {
     points.insert(points.end(), shape.body(b).begin(), shape.body(b).end());
@@ -48,7 +42,7 @@ Shapes Shapes::select(std::span<const Index> shapes) const {
   static_cast<Attributes&>(selected) = Attributes::select(shapes);
   std::size_t count = 0;
   for (const Index i : shapes) count += (*this)[i].all_points().size();
-  selected.reserve_points(count);
+  selected.points.reserve(count);
   for (const Index i : shapes) selected.add((*this)[i]);
   selected.pixel_size = pixel_size;
   selected.frame_bounds = frame_bounds;

@@ -144,7 +144,7 @@ Bodies trace_labels(const MatrixViewF& image, const TraceOptions& options) {
       if (x + 1 < image.cols() && image(y, x + 1) == image(y, x)) continue;
       if (image(y, x) != 0) {
         Box& box = boxes[image(y, x)];
-        box = {box.low.cwiseMin(Point(first, y)), box.high.cwiseMax(Point(x + 1, y + 1))};
+        box = box.with({Point(first, y), Point(x + 1, y + 1)});
       }
       first = x + 1;
     }

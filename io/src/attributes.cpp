@@ -107,7 +107,7 @@ Shapes join(std::vector<Shapes> parts) {
     total += part.size();
     points += part.points.size();
   }
-  whole.reserve_points(points);
+  whole.points.reserve(points);
   for (Shapes& part : parts) {
     const Index first = whole.size();
     for (Index i = 0; i < part.size(); ++i) whole.add(part[i]);

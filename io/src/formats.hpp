@@ -40,7 +40,7 @@ template <class... Parts>
 [[nodiscard]] std::optional<Shapes> read_wkt(std::string_view content, const Reading& reading);
 
 void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes);
-void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes);
+void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads);
 void write_txt_shapes(const std::filesystem::path& path, const Shapes& shapes);
 
 }  // namespace shrom::io

@@ -14,15 +14,12 @@
 namespace shrom::io {
 namespace {
 
-using ShapesWriter = void (*)(const std::filesystem::path&, const Shapes&);
-
-ShapesWriter writer_for(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".npz") return write_npz_shapes;
-  if (extension == ".csv") return write_csv_shapes;
-  if (extension == ".txt") return write_txt_shapes;
-  require(extension == ".svg", "cannot write ", path.string(), ": the name must end in .npz, .csv, .txt or .svg");
-  return [](const std::filesystem::path& sheet, const Shapes& shapes) { write_sheet(sheet, shapes); };
+/// The extension, if it is one that shapes can be written under.
+std::string output_format(const std::filesystem::path& path) {
+  std::string extension = extension_of(path);
+  require(extension == ".npz" || extension == ".csv" || extension == ".txt" || extension == ".svg", "cannot write ",
+          path.string(), ": the name must end in .npz, .csv, .txt or .svg");
+  return extension;
 }
 
 void check_points(const Shapes& shapes) {
@@ -180,10 +177,16 @@ Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptio
   return shapes;
 }
 
-void write_shapes(const std::filesystem::path& path, const Shapes& shapes) { writer_for(path)(path, shapes); }
+void write_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
+  const std::string format = output_format(path);
+  if (format == ".npz") return write_npz_shapes(path, shapes);
+  if (format == ".csv") return write_csv_shapes(path, shapes, threads);
+  if (format == ".txt") return write_txt_shapes(path, shapes);
+  write_sheet(path, shapes);
+}
 
 void check_shapes_output(const std::filesystem::path& path) {
-  writer_for(path);
+  output_format(path);
   check_writable(path);
 }
 

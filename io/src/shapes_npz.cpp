@@ -12,7 +12,6 @@ constexpr std::string_view note_prefix = "note_";
 void read_points(ArrayReader& array, Shapes& shapes) {
   require(array.size() == 0 || (array.shape().size() >= 2 && array.shape().back() == 2), "it has shape ",
           array.shape_text(), ", and (points, 2) is needed");
-  shapes.reserve_points(array.size() / 2);
   shapes.points.resize(array.size() / 2);
   array.read(reinterpret_cast<double*>(shapes.points.data()));
 }

@@ -12,7 +12,7 @@ void write_attribute_names(CsvWriter& csv, const Shapes& shapes) {
   if (shapes.pixel_size) csv.cell("pixel_size");
 }
 
-void write_attribute_cells(CsvWriter& csv, const Shapes& shapes, Index i) {
+void write_attribute_cells(CsvRows& csv, const Shapes& shapes, Index i) {
   if (!shapes.label.empty()) csv.cell(shapes.label[i]);
   if (!shapes.sequence.empty()) csv.cell(shapes.sequence[i]);
   if (!shapes.time.empty()) csv.cell(shapes.time[i]);
@@ -23,7 +23,7 @@ void write_attribute_cells(CsvWriter& csv, const Shapes& shapes, Index i) {
 
 }  // namespace
 
-void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes) {
+void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
   CsvWriter csv(path);
   for (const char* name : {"shape", "body", "x", "y"}) {
     require(std::ranges::count(shapes.parameter_names, name) == 0, path.string(), ": the parameter ", name,
@@ -32,21 +32,24 @@ void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes) {
   }
   write_attribute_names(csv, shapes);
   csv.end_row();
-  for (Index i = 0; i < shapes.size(); ++i) {
-    const std::string name = shapes.name(i);
-    const auto write_row = [&](Index body, const Point& point) {
-      csv.cell(name);
-      csv.cell(body);
-      csv.cell(point.x());
-      csv.cell(point.y());
-      write_attribute_cells(csv, shapes, i);
-      csv.end_row();
+  csv.add_rows(shapes.size(), shapes.shapes_a_task() / 4 + 1, threads, [&](Index i, CsvRows& rows) {
+    CsvRows attributes;
+    write_attribute_cells(attributes, shapes, i);
+    const auto write_body = [&](Index body, geometry::OutlineView points) {
+      CsvRows names;
+      names.cell(shapes.name(i));
+      names.cell(body);
+      for (const Point& point : points) {
+        rows.cells(names);
+        rows.cell(point.x());
+        rows.cell(point.y());
+        rows.cells(attributes);
+        rows.end_row();
+      }
     };
-    if (shapes[i].all_points().empty()) write_row(0, Point::Constant(NAN));  // An empty frame keeps its place.
-    for (Index b = 0; b < shapes[i].bodies(); ++b) {
-      for (const Point& point : shapes[i].body(b)) write_row(b, point);
-    }
-  }
+    if (shapes[i].all_points().empty()) write_body(0, std::array{Point(NAN, NAN)});  // An empty frame keeps its place.
+    for (Index b = 0; b < shapes[i].bodies(); ++b) write_body(b, shapes[i].body(b));
+  });
   csv.commit();
 }
 

@@ -1,4 +1,5 @@
 #include <shrom/core/error.hpp>
+#include <shrom/core/parallel.hpp>
 #include <shrom/io/table.hpp>
 
 #include "rows.hpp"
@@ -67,26 +68,41 @@ CsvWriter::CsvWriter(const std::filesystem::path& path) : file_(path) {
   }
 }
 
-void CsvWriter::cell(std::string_view text) {
+void CsvRows::cell(std::string_view text) {
   const bool quoted = text.find_first_of(",;|\"\t\r\n") != std::string_view::npos || trim(text) != text ||
                       text.find_first_of("#%/") == 0;
-  if (quoted) row_ += '"';
-  if (needs_apostrophe(text)) row_ += '\'';
-  for (const char c : text) row_.append(c == '"' ? 2 : 1, c);
-  row_ += quoted ? "\"," : ",";
+  if (quoted) text_ += '"';
+  if (needs_apostrophe(text)) text_ += '\'';
+  for (const char c : text) text_.append(c == '"' ? 2 : 1, c);
+  text_ += quoted ? "\"," : ",";
 }
 
-void CsvWriter::cell(double value) {
-  if (!std::isnan(value)) append_number(row_, value);
-  row_ += ',';
+void CsvRows::cell(double value) {
+  if (!std::isnan(value)) append_number(text_, value);
+  text_ += ',';
 }
 
-void CsvWriter::cell(Index value) { row_.append(std::to_string(value)) += ','; }
+void CsvRows::cell(Index value) { text_.append(std::to_string(value)) += ','; }
 
 void CsvWriter::end_row() {
-  if (!row_.empty()) row_.pop_back();
-  file_.write(row_ += '\n');
-  row_.clear();
+  CsvRows::end_row();
+  file_.write(text());
+  clear();
+}
+
+void CsvWriter::add_rows(Index count, Index block, int threads, const std::function<void(Index, CsvRows&)>& make) {
+  struct alignas(64) Part : CsvRows {};
+  std::vector<Part> parts(32);
+  const Index round = block * std::ssize(parts);
+  for (Index first = 0; first < count; first += round) {
+    core::parallel_blocks(std::min(round, count - first), block, threads, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) make(first + i, parts[begin / block]);
+    });
+    for (Part& part : parts) {
+      file_.write(part.text());
+      part.clear();
+    }
+  }
 }
 
 }  // namespace shrom::io

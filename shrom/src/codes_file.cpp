@@ -16,7 +16,7 @@ double shortest(float value) {
 
 }  // namespace
 
-void write_codes(const std::filesystem::path& path, const Codes& codes) {
+void write_codes(const std::filesystem::path& path, const Codes& codes, int threads) {
   io::CsvWriter csv(path);
   csv.cell("shape");
   for (Index j = 1; j <= codes.z.cols(); ++j) csv.cell(text("z", j));
@@ -25,16 +25,16 @@ void write_codes(const std::filesystem::path& path, const Codes& codes) {
   }
   if (!codes.distances.empty()) csv.cell("distance");
   csv.end_row();
-  for (Index i = 0; i < codes.z.rows(); ++i) {
-    codes.id.empty() ? csv.cell(i) : csv.cell(codes.id[i]);
-    for (const float z : codes.z.row(i)) csv.cell(shortest(z));
+  csv.add_rows(codes.z.rows(), 1024, threads, [&](Index i, io::CsvRows& row) {
+    codes.id.empty() ? row.cell(i) : row.cell(codes.id[i]);
+    for (const float z : codes.z.row(i)) row.cell(shortest(z));
     if (!codes.poses.empty()) {
       const Pose& pose = codes.poses[i];
-      for (const double value : {pose.position.x(), pose.position.y(), pose.size, pose.angle}) csv.cell(value);
+      for (const double value : {pose.position.x(), pose.position.y(), pose.size, pose.angle}) row.cell(value);
     }
-    if (!codes.distances.empty()) csv.cell(shortest(static_cast<float>(codes.distances[i])));
-    csv.end_row();
-  }
+    if (!codes.distances.empty()) row.cell(shortest(static_cast<float>(codes.distances[i])));
+    row.end_row();
+  });
   csv.commit();
 }
 

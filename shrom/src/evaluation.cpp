@@ -47,7 +47,7 @@ struct Reference {
         space(shape_space(model.representation)),
         clusters(partition(points, space, options.clusters)),
         fine_clusters(partition(points, space, 2 * options.clusters)) {
-    core::parallel_blocks(shapes.size(), 64, threads, [&](Index begin, Index end) {
+    core::parallel_blocks(shapes.size(), shapes.shapes_a_task(), threads, [&](Index begin, Index end) {
       geometry::Cleaner clean;
       for (Index i = begin; i < end; ++i) {
         const Shape& shape = clean(shapes[i]);
@@ -74,17 +74,18 @@ void measure_outlines(const Model& model, const Reference& reference, bool same_
   figures["iou_mean"] = core::mean(back.iou);
   constexpr std::array names{"hausdorff_mean", "chamfer_mean", "solidity_error", "bodies_right"};
   Matrix errors(names.size(), reference.shapes.size());
-  core::parallel_blocks(errors.cols(), 64, reference.threads, [&](Index begin, Index end) {
-    geometry::Cleaner clean;
-    for (Index i = begin; i < end; ++i) {
-      const Shape& given = clean(reference.shapes[i]);
-      const ShapeView decoded = back.decoded[i];
-      const auto [hausdorff, chamfer] = geometry::outline_distances(given, decoded);
-      const double size = std::sqrt(area(given));
-      errors.col(i) << hausdorff / size, chamfer / size, std::abs(solidity(decoded) - reference.solidities[i]),
-          decoded.bodies() == reference.bodies[i] ? 1.0 : 0.0;
-    }
-  });
+  core::parallel_blocks(
+      errors.cols(), reference.shapes.shapes_a_task(), reference.threads, [&](Index begin, Index end) {
+        geometry::Cleaner clean;
+        for (Index i = begin; i < end; ++i) {
+          const Shape& given = clean(reference.shapes[i]);
+          const ShapeView decoded = back.decoded[i];
+          const auto [hausdorff, chamfer] = geometry::outline_distances(given, decoded);
+          const double size = std::sqrt(area(given));
+          errors.col(i) << hausdorff / size, chamfer / size, std::abs(solidity(decoded) - reference.solidities[i]),
+              decoded.bodies() == reference.bodies[i] ? 1.0 : 0.0;
+        }
+      });
   for (Index row = 0; row < errors.rows(); ++row) figures[names[row]] = core::mean(row_span(errors, row));
 }
 

@@ -211,7 +211,7 @@ Shapes interpolate(const Model& model, const Shapes& observed, const Moments& mo
         for (Index s = begin; s < end; ++s)
           fill_sequence(chosen, observed, sequences[s], result.time, options, corpus, execution.threads, outlines);
       });
-  result.reserve_points(outlines.size() * chosen.options.representation.points);
+  result.points.reserve(outlines.size() * chosen.options.representation.points);
   for (Shape& outline : outlines) result.add(std::exchange(outline, {}));
   // Labels and parameters are those of the observed frame before.
   std::vector<Index> before(outlines.size());

@@ -31,7 +31,7 @@ Codes Model::encode(const Shapes& shapes, const Execution& execution) const {
     const Features features = representation.to_features(shapes, rows, quietly);
     const MatrixF z = shrom::encode(codec, features.values, execution.threads);
     const std::vector<Index> nearest = landmarks.nearest(features.values, execution.threads);
-    core::parallel_blocks(z.rows(), 256, execution.threads, [&](Index begin, Index end) {
+    core::parallel_blocks(z.rows(), 4 * shapes.shapes_a_task(), execution.threads, [&](Index begin, Index end) {
       Workspace workspace;
       for (Index k = begin; k < end; ++k) {
         codes.z.row(rows[k]) = z.row(k);

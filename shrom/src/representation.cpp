@@ -189,7 +189,7 @@ Pose Representation::to_features(ShapeView shape, std::span<float> features, Geo
 Features Representation::to_features(const Shapes& shapes, std::span<const Index> rows,
                                      const Execution& execution) const {
   Features features{core::large_matrix(std::ssize(rows), width()), std::vector<Pose>(rows.size())};
-  core::parallel_blocks(std::ssize(rows), 64, execution, "features", [&](Index begin, Index end) {
+  core::parallel_blocks(std::ssize(rows), shapes.shapes_a_task(), execution, "features", [&](Index begin, Index end) {
     GeometryWorkspace workspace;
     for (Index i = begin; i < end; ++i) {
       features.poses[i] = with_place([&] { return shapes.place(rows[i]); },
@@ -236,7 +236,7 @@ Shapes Representation::to_shapes(const MatrixViewF& features, std::span<const Po
     }
   });
   Shapes shapes;
-  shapes.reserve_points(features.rows() * options.points);
+  shapes.points.reserve(features.rows() * options.points);
   for (Shapes& made : blocks) {
     for (Index i = 0; i < made.size(); ++i) shapes.add(made[i]);
     made = {};

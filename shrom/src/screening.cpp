@@ -167,7 +167,7 @@ Screening screen(const Shapes& shapes, const ScreeningOptions& options, const Re
                  const Execution& execution) {
   const Thresholds limits = thresholds_for(shapes, options);
   Screening screening{std::vector<Verdict>(shapes.size())};
-  core::parallel_blocks(shapes.size(), 256, execution, "screening", [&](Index begin, Index end) {
+  core::parallel_blocks(shapes.size(), 4 * shapes.shapes_a_task(), execution, "screening", [&](Index begin, Index end) {
     geometry::Outline scratch;
     for (Index i = begin; i < end; ++i) {
       with_place([&] { return shapes.place(i); }, [&] { geometry::check_limits(shapes[i]); });

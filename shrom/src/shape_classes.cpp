@@ -51,7 +51,7 @@ geometry::Shapes perturbed_classes(const geometry::Shapes& bases, const ClassOpt
   require(options.per_class <= 5'000'000 / bases.size(), bases.size(), " classes of ", options.per_class,
           " are more than 5 million shapes");
   geometry::Shapes shapes;
-  shapes.reserve_points(bases.size() * options.per_class * points);
+  shapes.points.reserve(bases.size() * options.per_class * points);
   geometry::Cleaner clean;
   geometry::Assembler assembler;
   geometry::Outline outline;

@@ -75,7 +75,7 @@ struct Model {
 };
 
 /// codes.csv, as docs/commands.md describes it.
-void write_codes(const std::filesystem::path& path, const Codes& codes);
+void write_codes(const std::filesystem::path& path, const Codes& codes, int threads = 0);
 [[nodiscard]] Codes read_codes(const std::filesystem::path& path, const Model& model,
                                const io::TableOptions& format = {});
 

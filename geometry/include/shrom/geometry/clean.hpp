@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shrom/geometry/outline.hpp>
+#include <shrom/geometry/box_tree.hpp>
 
 namespace shrom::geometry {
 
@@ -20,10 +20,13 @@ class Cleaner {
   const Shape& operator()(ShapeView shape);
 
  private:
+  /// Whether a body under the node encloses `inner`, or is an earlier copy of it.
+  [[nodiscard]] bool is_enclosed(Index inner, Index node);
+
   Shape corners_;
   Shape cleaned_;
   std::vector<Index> order_;
-  std::vector<Box> boxes_;
+  BodyTree bodies_;
   std::vector<double> areas_;
 };
 

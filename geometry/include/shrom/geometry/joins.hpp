@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shrom/geometry/outline.hpp>
+#include <shrom/geometry/box_tree.hpp>
 
 namespace shrom::geometry {
 
@@ -32,8 +32,21 @@ class Joiner {
   std::span<const Join> spanning_tree(ShapeView shape);
 
  private:
-  std::vector<Index> near_edges_;
-  std::vector<Box> boxes_;
+  /// A way from a joined body to those under a node of the bodies' tree.
+  struct Lead {
+    Join join;  // Until it is exact, only its parent is known, and its length is a lower bound.
+    Index node;
+    bool exact;
+  };
+
+  void box_edges(ShapeView shape);
+  [[nodiscard]] Join shortest_link(ShapeView shape, Index parent, Index child) const;
+
+  std::vector<Box> edge_boxes_;
+  std::vector<BoxTree> edges_;  // For each body.
+  BodyTree bodies_;
+  std::vector<char> all_joined_;  // For each node of that tree.
+  std::vector<Lead> leads_;
   std::vector<Join> tree_;
 };
 

@@ -26,6 +26,11 @@ struct Box {
   Point high = Point::Constant(-HUGE_VAL);
 
   [[nodiscard]] Point size() const { return high - low; }
+  /// The smallest box about both.
+  [[nodiscard]] Box with(const Box& other) const { return {low.cwiseMin(other.low), high.cwiseMax(other.high)}; }
+  [[nodiscard]] bool holds(const Box& other) const {
+    return (low.array() <= other.low.array() && high.array() >= other.high.array()).all();
+  }
   [[nodiscard]] double squared_distance(const Box& other) const {
     return (low - other.high).cwiseMax(other.low - high).cwiseMax(0.0).squaredNorm();
   }

@@ -51,8 +51,10 @@ struct Shapes : Attributes {
             {contour_offsets.data() + shape_offsets[i], contour_offsets.data() + shape_offsets[i + 1] + 1}};
   }
 
-  /// Makes room for so many points in all.
-  void reserve_points(std::size_t count);
+  /// How many shapes make a task for one thread: fewer, the more points they have.
+  [[nodiscard]] Index shapes_a_task() const {
+    return std::clamp<Index>(16384 * size() / (std::ssize(points) + 1), 1, 64);
+  }
 
   /// Appends a shape's outline. Its attributes are the caller's to append.
   void add(ShapeView shape);

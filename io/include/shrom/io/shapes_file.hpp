@@ -18,7 +18,7 @@ namespace shrom::io {
 
 /// Writes .npz, .csv, .txt (rows of x y, with a blank line after each shape) or .svg (a contact sheet), as the
 /// extension says. The file appears whole or not at all. Throws Error.
-void write_shapes(const std::filesystem::path& path, const geometry::Shapes& shapes);
+void write_shapes(const std::filesystem::path& path, const geometry::Shapes& shapes, int threads = 0);
 
 /// Throws what write_shapes would throw for this path. For use before long work.
 void check_shapes_output(const std::filesystem::path& path);

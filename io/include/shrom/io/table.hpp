@@ -56,23 +56,38 @@ class Table {
 
 [[nodiscard]] Table read_table(const std::filesystem::path& path, const TableOptions& options = {});
 
-/// Writes CSV that Table reads back as it was. Text that a spreadsheet would run as a formula gets an apostrophe in
-/// front. The file appears on commit(), whole. Throws Error.
-class CsvWriter {
+/// Rows of CSV that Table reads back as they were. Text that a spreadsheet would run as a formula gets an apostrophe in
+/// front.
+class CsvRows {
  public:
-  /// Refuses a name that promises another format.
-  explicit CsvWriter(const std::filesystem::path& path);
-
   void cell(std::string_view text);
   /// In the shortest digits that read back the same. NaN leaves the cell empty.
   void cell(double value);
   void cell(Index value);
+  /// The cells of another's unfinished row.
+  void cells(const CsvRows& other) { text_ += other.text_; }
+  void end_row() { text_.back() = '\n'; }
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+  void clear() { text_.clear(); }
+
+ private:
+  std::string text_;  // With a comma after each cell.
+};
+
+/// Writes such rows to a file, which appears on commit(), whole. Throws Error.
+class CsvWriter : public CsvRows {
+ public:
+  /// Refuses a name that promises another format.
+  explicit CsvWriter(const std::filesystem::path& path);
+
   void end_row();
+  /// Appends the rows that make(i, rows) adds, for each i below `count`. They are made in parallel, `block` at a time.
+  void add_rows(Index count, Index block, int threads, const std::function<void(Index, CsvRows&)>& make);
   void commit() { file_.commit(); }
 
  private:
   OutputFile file_;
-  std::string row_;
 };
 
 }  // namespace shrom::io
