@@ -40,14 +40,16 @@ void report_distances(Call& call, const MatrixF& distances, const Curves& from, 
   const bool labelled = !rows.label.empty() && !columns.label.empty();
   for (Index i = 0; i < distances.rows(); ++i) {
     Index nearest = -1;
+    const RowF unaligned =
+        mode == Align::none
+            ? RowF()
+            : RowF(geometry::shape_distances(from.features.values.row(i), to.features.values, Align::none, {1}));
     for (Index j = 0; j < distances.cols(); ++j) {
       if (square && i == j) continue;
       sum += distances(i, j);
       if (nearest < 0 || distances(i, j) < distances(i, nearest)) nearest = j;
       if (mode == Align::none) continue;
-      const double unaligned =
-          from.representation.geodesic(row_span(from.features.values, i), row_span(to.features.values, j));
-      if (unaligned > 0.0) saved += 1 - distances(i, j) / unaligned;
+      if (unaligned[j] > 0) saved += 1 - distances(i, j) / unaligned[j];
     }
     right += labelled && rows.label[i] == columns.label[nearest] ? 1 : 0;
   }

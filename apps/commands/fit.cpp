@@ -8,6 +8,15 @@
 namespace shrom::cli {
 namespace {
 
+/// The two values that `predict` puts after the parameters say nothing of how a shape was made.
+void drop_prediction_marks(Call& call, Shapes& shapes) {
+  std::vector<std::string>& names = shapes.parameter_names;
+  if (names.size() < 2 || names.end()[-2] != "error_bound" || names.back() != "outside") return;
+  names.resize(names.size() - 2);
+  shapes.parameters.conservativeResize(shapes.size(), std::ssize(names));
+  call.notice("error_bound and outside come from `predict`, and are not learned from.");
+}
+
 void run_fit(Call& call) {
   const auto began = std::chrono::steady_clock::now();
   FitOptions options;
@@ -36,6 +45,7 @@ void run_fit(Call& call) {
     options = inherited;
   }
   Shapes shapes = inputs.read(call, paths);
+  drop_prediction_marks(call, shapes);
   const Screening screening = screen(shapes, options.screening, options.representation, call.execution());
   report_screening(call, shapes, screening, rejected);
 

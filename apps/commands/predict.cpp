@@ -23,6 +23,8 @@ void run_predict(Call& call) {
   Prediction prediction = predict(model, settings.parameters, call.execution());
   Shapes& shapes = prediction.shapes;
   shapes.id = settings.id;
+  shapes.label = settings.label;
+  shapes.sequence = settings.sequence;
 
   // The error bound and the flag travel with each outline, as two more of its values.
   const Index given = shapes.parameters.cols();

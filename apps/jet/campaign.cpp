@@ -13,7 +13,10 @@ using geometry::Shapes;
 
 /// Single precision is ample, and halves the file.
 Point rounded_to_float(const Point& point) {
-  return {static_cast<double>(static_cast<float>(point.x())), static_cast<double>(static_cast<float>(point.y()))};
+  // Volatile, since GCC 12 takes a pair of conversions there and back for none.
+  const volatile auto x = static_cast<float>(point.x());
+  const volatile auto y = static_cast<float>(point.y());
+  return {static_cast<double>(x), static_cast<double>(y)};
 }
 
 /// Calls make(i, shapes) to append the outlines of each of `count` items in parallel, and joins them in order.

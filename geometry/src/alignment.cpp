@@ -58,21 +58,60 @@ Alignment measured(std::span<const float> a, std::span<const float> b, Warp warp
 
 Warp shifted(Index shift, Index n) { return {{0, shift}, {n, shift + n}}; }
 
+/// An SRVF, laid out so that its correlations with others, at every shift of its start point, are matrix products.
+class Shifts {
+ public:
+  explicit Shifts(std::span<const float> b) : n_(std::ssize(b) / 2), parts_(3, n_ + core::padded(n_)) {
+    for (Index i = 0; i < parts_.cols(); ++i)
+      parts_.col(i) << b[2 * (i % n_)], b[2 * (i % n_) + 1], -b[2 * (i % n_) + 1];
+  }
+
+  /// For each row of `a`, a row of real parts in the upper half, and one of imaginary parts in the lower.
+  [[nodiscard]] core::Padded<float> correlations(const MatrixViewF& a) const {
+    core::Padded<float> result(2 * a.rows(), n_);
+    // With a stride of 1, row k of the right factor is a coordinate of b from sample k on.
+    const auto term = [&](Index coordinate, Index part) {
+      return core::Factors<float>{a.data() + coordinate, a.outerStride(), 2, &parts_(part, 0), 1, n_};
+    };
+    const core::Factors<float> terms[2][2] = {{term(0, 0), term(1, 1)}, {term(1, 0), term(0, 2)}};
+    const core::Block<float> all = result.block();
+    for (const Index half : {0, 1}) {
+      core::kernels().f32.gemm(
+          {terms[half], 2, a.rows(), all.stride(), nullptr, 0, all.row(half * a.rows()), all.stride()});
+    }
+    return result;
+  }
+
+  /// The distance from `a` to b, shifted and turned.
+  [[nodiscard]] float distance(std::span<const float> a, Index shift, Complex turn) const {
+    const auto coordinate = [&](Index first) {
+      return Eigen::Map<const RowF, 0, Eigen::InnerStride<2>>(&a[first], n_);
+    };
+    const auto x = parts_.row(0).segment(shift, n_);
+    const auto y = parts_.row(1).segment(shift, n_);
+    const auto cosine = static_cast<float>(turn.real());
+    const auto sine = static_cast<float>(turn.imag());
+    const float squared =
+        (coordinate(0) - cosine * x + sine * y).squaredNorm() + (coordinate(1) - sine * x - cosine * y).squaredNorm();
+    return static_cast<float>(core::angle_of_chord(std::sqrt(squared)));
+  }
+
+ private:
+  Index n_;
+  MatrixF parts_;  // x, y and -y, each once round and on.
+};
+
 /// The correlation at every shift of b's start point.
 std::vector<Complex> shift_correlations(std::span<const float> a, std::span<const float> b) {
-  const Index n = std::ssize(a) / 2;
-  std::vector<float> twice(b.begin(), b.end());
-  twice.insert(twice.end(), b.begin(), b.end());
-  std::vector<float> across(2 * n);
-  for (Index i = 0; i < n; ++i) {
-    across[2 * i] = a[2 * i + 1];
-    across[2 * i + 1] = -a[2 * i];
-  }
-  const auto dot = core::kernels().f32.dot;
-  std::vector<Complex> result(n);
-  for (Index s = 0; s < n; ++s)
-    result[s] = {dot(a.data(), &twice[2 * s], 2 * n), dot(across.data(), &twice[2 * s], 2 * n)};
+  const core::Padded<float> parts = Shifts(b).correlations(as_row(a));
+  std::vector<Complex> result(a.size() / 2);
+  for (Index s = 0; s < std::ssize(result); ++s) result[s] = {parts.block()(0, s), parts.block()(1, s)};
   return result;
+}
+
+void check_sizes(Index a, Index b) {
+  require(a == b && a >= 6 && a % 2 == 0, "alignment needs two SRVFs of the same three points or more, got ", a,
+          " and ", b, " numbers");
 }
 
 /// The tables of the dynamic programme, kept from one pass to the next.
@@ -174,8 +213,7 @@ Attempt best_warp(std::span<const float> a, std::span<const float> b, const std:
 }  // namespace
 
 Alignment align(std::span<const float> a, std::span<const float> b, Align mode) {
-  require(a.size() == b.size() && a.size() >= 6 && a.size() % 2 == 0,
-          "alignment needs two SRVFs of the same three points or more, got ", a.size(), " and ", b.size(), " numbers");
+  check_sizes(std::ssize(a), std::ssize(b));
   const Index n = std::ssize(a) / 2;
   if (mode == Align::none || std::ranges::equal(a, b)) return measured(a, b, shifted(0, n), 0.0);
   if (std::ranges::lexicographical_compare(b, a)) {  // One order for each pair makes the search symmetric.
@@ -190,6 +228,26 @@ Alignment align(std::span<const float> a, std::span<const float> b, Align mode) 
   require(std::isfinite(std::norm(best.correlation)), "cannot align an SRVF that is not finite");
   if (mode == Align::elastic) best = best_warp(a, b, at_shift, std::move(best));
   return measured(a, b, std::move(best.warp), std::arg(best.correlation));
+}
+
+RowF rigid_distances(const MatrixViewF& rows, std::span<const float> b) {
+  check_sizes(rows.cols(), std::ssize(b));
+  const Shifts shifts(b);
+  const core::Padded<float> parts = shifts.correlations(rows);
+  RowF distances(rows.rows());
+  RowF norms;
+  for (Index i = 0; i < rows.rows(); ++i) {
+    const auto real = as_row(parts.block().span(i));
+    const auto imaginary = as_row(parts.block().span(rows.rows() + i));
+    norms = real.cwiseAbs2() + imaginary.cwiseAbs2();
+    require(std::isfinite(norms[0]), "cannot align an SRVF that is not finite");
+    const Index shift = std::ranges::find(row_span(norms, 0), norms.maxCoeff()) - row_span(norms, 0).begin();
+    const Complex best(real[shift], imaginary[shift]);
+    const bool same = std::ranges::equal(row_span(rows, i), b);
+    distances[i] =
+        same ? 0.0F : shifts.distance(row_span(rows, i), shift, best == 0.0 ? 1.0 : best / std::sqrt(std::norm(best)));
+  }
+  return distances;
 }
 
 RowF aligned(std::span<const float> b, const Alignment& alignment) {

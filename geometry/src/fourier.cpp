@@ -11,6 +11,14 @@ constexpr double full_turn = 2 * std::numbers::pi;
 
 Complex as_complex(const Point& point) { return {point.x(), point.y()}; }
 
+/// exp(i x). Most edges are a small part of a turn, where this series is exact to rounding and far quicker.
+Complex turn_by(double x) {
+  if (std::abs(x) > 0.2) return std::polar(1.0, x);
+  const double s = x * x;
+  return {1 + s * (-1. / 2 + s * (1. / 24 + s * (-1. / 720 + s * (1. / 40320 - s * (1. / 3628800))))),
+          x + x * s * (-1. / 6 + s * (1. / 120 + s * (-1. / 5040 + s * (1. / 362880 - s * (1. / 39916800)))))};
+}
+
 }  // namespace
 
 void fourier_series(const Tour& tour, std::span<Complex> series) {
@@ -23,13 +31,13 @@ void fourier_series(const Tour& tour, std::span<Complex> series) {
   const auto step_of = [&](Index j) { return as_complex(tour.points[j + 1 < n ? j + 1 : 0] - tour.points[j]); };
   // An edge of next to no share has a velocity made of rounding errors. It is passed over.
   Complex before = 0.0;
-  double t = 0.0;
-  for (Index j = 0; j < n; t += tour.shares[j++]) {
+  Complex first = 1.0;  // exp(-2 pi i t_j)
+  for (Index j = 0; j < n; first = times(first, turn_by(-full_turn * tour.shares[j++]))) {
     c[0] += tour.shares[j] * (as_complex(tour.points[j]) + 0.5 * step_of(j));
     if (tour.shares[j] < 1e-12) continue;
     const Complex velocity = step_of(j) / tour.shares[j];
     const Complex jump = std::exchange(before, velocity) - velocity;
-    const Complex first = std::polar(1.0, -full_turn * t);
+
     Complex wave = first;
     for (Index k = 1; k <= highest; ++k, wave = times(wave, first)) {
       c[k] += times(jump, wave);

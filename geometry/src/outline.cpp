@@ -18,9 +18,18 @@ double perimeter(OutlineView outline) {
 }
 
 Box bounds(OutlineView points) {
-  Box box;
-  for (const Point& point : points) box = box.with({point, point});
-  return box;
+  // In plain numbers, which stay in registers.
+  double left = HUGE_VAL;
+  double bottom = HUGE_VAL;
+  double right = -HUGE_VAL;
+  double top = -HUGE_VAL;
+  for (const Point& point : points) {
+    left = std::min(left, point.x());
+    bottom = std::min(bottom, point.y());
+    right = std::max(right, point.x());
+    top = std::max(top, point.y());
+  }
+  return {{left, bottom}, {right, top}};
 }
 
 bool contains(OutlineView outline, const Point& point) {
@@ -72,13 +81,16 @@ Point centroid(ShapeView shape) {
 void resample(OutlineView outline, Index count, Outline& out) {
   const Index n = std::ssize(outline);
   const double spacing = perimeter(outline) / static_cast<double>(count);
+  out.resize(out.size() + count);
+  const std::span<Point> samples = std::span(out).last(count);
   double start = 0.0;  // The arc length at which edge i starts.
   for (Index i = 0, taken = 0; i < n; ++i) {
-    const Point edge = outline[i + 1 < n ? i + 1 : 0] - outline[i];
+    const Point corner = outline[i];
+    const Point edge = outline[i + 1 < n ? i + 1 : 0] - corner;
     const double length = edge.norm();
     const Point direction = length > 0.0 ? Point(edge / length) : edge;
     for (; taken < count && (taken * spacing < start + length || i == n - 1); ++taken) {
-      out.emplace_back(outline[i] + (taken * spacing - start) * direction);
+      samples[taken] = corner + (taken * spacing - start) * direction;
     }
     start += length;
   }

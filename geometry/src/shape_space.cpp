@@ -22,13 +22,17 @@ MatrixF tabulate_distances(const MatrixViewF& from, const MatrixViewF& to, bool 
   const auto squared_distance = core::kernels().f32.squared_distance;
   core::parallel_blocks(std::ssize(corners), 1, execution, "distances", [&](Index corner, Index /*end*/) {
     const auto [top, left] = corners[corner];
-    for (Index i = top; i < std::min(top + tile, from.rows()); ++i) {
-      for (Index j = left; j < std::min(left + tile, symmetric ? i + 1 : to.rows()); ++j) {
+    const Index bottom = std::min(top + tile, from.rows());
+    for (Index j = left; j < std::min(left + tile, to.rows()); ++j) {
+      const auto b = row_span(to, j);
+      const Index first = symmetric ? std::max(top, j) : top;
+      const RowF rigid = mode == Align::rigid ? rigid_distances(from.middleRows(first, bottom - first), b) : RowF();
+      for (Index i = first; i < bottom; ++i) {
         const auto a = row_span(from, i);
-        const auto b = row_span(to, j);
-        table(i, j) = static_cast<float>(
-            mode == Align::none ? core::angle_of_chord(std::sqrt(squared_distance(a.data(), b.data(), from.cols())))
-                                : align(a, b, mode).distance);
+        table(i, j) = static_cast<float>(mode == Align::rigid     ? rigid[i - first]
+                                         : mode == Align::elastic ? align(a, b, mode).distance
+                                                                  : core::angle_of_chord(std::sqrt(squared_distance(
+                                                                        a.data(), b.data(), from.cols()))));
         if (symmetric) table(j, i) = table(i, j);
       }
     }

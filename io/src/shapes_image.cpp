@@ -1,3 +1,5 @@
+#include <shrom/core/parallel.hpp>
+
 #include "formats.hpp"
 
 #include <algorithm>
@@ -51,19 +53,41 @@ void name_objects(Shapes& shapes, std::span<const float> labels, bool paged, boo
   shapes = shapes.select(objects);
 }
 
+/// Traces a few pages at a time in parallel, and hands the results over in order.
+void trace_pages(const std::function<void(const PageSink&)>& decode, const Reading& reading,
+                 const std::function<void(const geometry::Tracing&)>& use) {
+  const ReadOptions& options = *reading.options;
+  Index done = 0;
+  const auto trace = [&](const geometry::Image& image, Index page) {
+    const auto work = [&] { return trace_image(image, options.tracing); };
+    geometry::Tracing tracing = page == 0 ? work() : with_place([&] { return text("page ", page); }, work);
+    if (options.traced) options.traced(page == 0 ? reading.name : text(reading.name, ":", page), image, tracing);
+    return tracing;
+  };
+  std::vector<geometry::Image> waiting(32);
+  std::vector<geometry::Tracing> tracings(waiting.size());
+  Index count = 0;
+  const auto trace_waiting = [&] {
+    core::parallel_for(count, options.execution.threads, [&](Index i) { tracings[i] = trace(waiting[i], done + i); });
+    for (Index i = 0; i < count; ++i) use(tracings[i]);
+    done += std::exchange(count, 0);
+  };
+  decode([&](const geometry::Image& image) {
+    if (done == 0) return use(trace(image, done++));  // Most files have no other, and this one is spared a copy.
+    waiting[count++] = image;
+    if (count == std::ssize(waiting) || count * image.size() >= Index{1} << 25) trace_waiting();
+  });
+  trace_waiting();
+}
+
 }  // namespace
 
 Shapes read_image_shapes(const std::function<void(const PageSink&)>& decode, Reading& reading) {
-  const ReadOptions& options = *reading.options;
   Shapes shapes;
   std::vector<float> labels;
   bool has_labels = false;
   Index pages = 0;
-  decode([&](const geometry::Image& image) {
-    const geometry::Tracing tracing = pages == 0 ? trace_image(image, options.tracing)
-                                                 : with_place([&] { return text("page ", pages); },
-                                                              [&] { return trace_image(image, options.tracing); });
-    if (options.traced) options.traced(pages == 0 ? reading.name : text(reading.name, ":", pages), image, tracing);
+  trace_pages(decode, reading, [&](const geometry::Tracing& tracing) {
     count_bodies(tracing, reading);
     has_labels |= tracing.kind == geometry::ImageKind::labels;
     shapes.frame_bounds = tracing.bounds;

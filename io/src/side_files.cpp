@@ -101,7 +101,11 @@ void add_side_text(Shapes& shapes, std::string_view content, const SideFile& sid
   const bool is_list =
       names.size() == 1 || (!rows.has_header && content.find_first_of(";\t") == std::string_view::npos &&
                             is_number(trim(content.substr(0, content.find('\n')))));
-  if (!side.name.empty() || is_list) return add_value_lines(shapes, content, side, decimal_marks(options.text));
+  const bool line_a_shape = std::ranges::count(trim(content), '\n') + 1 == shapes.size();
+  const bool is_table =
+      rows.has_header && (find_column(names, side.name) || (find_column(names, "shape") && !line_a_shape));
+  if (is_list || (!side.name.empty() && !is_table))
+    return add_value_lines(shapes, content, side, decimal_marks(options.text));
   require(rows.has_header, "it needs a header that names its columns; for one value a line, write --table NAME=FILE");
 
   std::vector<Cells> columns(names.size());
@@ -118,7 +122,13 @@ void add_side_text(Shapes& shapes, std::string_view content, const SideFile& sid
   }
   require(std::ssize(columns[0]) == shapes.size(), "it has ", columns[0].size(), " rows below its header for ",
           shapes.size(), " shapes, and no column \"shape\" to match them by");
-  set_attributes(shapes, names, std::move(columns), rows.marks);
+  if (side.name.empty()) return set_attributes(shapes, names, std::move(columns), rows.marks);
+
+  // NAME=FILE takes the column of that name, or else the only one besides the shapes' names.
+  const std::optional<Index> named = find_column(names, side.name);
+  require(named || names.size() == 2, "it is a table without a column ", excerpt(side.name),
+          "; give it as --table FILE to take all its columns");
+  set_attributes(shapes, {side.name}, {std::move(columns[named.value_or(names[0].empty() ? 1 : 0)])}, rows.marks);
 }
 
 }  // namespace

@@ -31,10 +31,15 @@ MatrixF CorpusPath::among_landmarks(const MatrixF& ends, std::span<const double>
     for (const Index end : {0, 1}) to_ends[l][end] = apart(row_span(landmark_curves_, l), row_span(ends, end));
   }
   MatrixF route = MatrixF::Zero(std::ssize(fractions), features.cols());
-  std::vector<std::pair<double, Index>> ranked(count);
+  std::vector<std::pair<double, Index>> ranked(k + 1);
   for (Index i = 0; i < route.rows(); ++i) {
-    for (Index l = 0; l < count; ++l) ranked[l] = {std::lerp(to_ends[l][0], to_ends[l][1], fractions[i]), l};
-    std::partial_sort(ranked.begin(), ranked.begin() + k + 1, ranked.end());
+    std::ranges::fill(ranked, std::pair(HUGE_VAL, Index{0}));
+    for (Index l = 0; l < count; ++l) {
+      const double distance = to_ends[l][0] + fractions[i] * (to_ends[l][1] - to_ends[l][0]);
+      if (distance >= ranked[k].first) continue;
+      ranked[k] = {distance, l};
+      for (Index n = k; n > 0 && distance < ranked[n - 1].first; --n) std::swap(ranked[n], ranked[n - 1]);
+    }
     // Weights fall to zero at the first landmark that is left out, so the route is continuous.
     double total = 0.0;
     for (Index n = 0; n < std::max<Index>(k, 1); ++n) {

@@ -54,7 +54,10 @@ Settings read_settings(const std::filesystem::path& path, const Model& model, co
     const std::vector<double> values = column ? table.numbers(*column) : std::vector(table.rows(), map.low[p]);
     settings.parameters.col(p) = as_row(std::span(values)).transpose();
   }
-  if (const std::optional<Index> column = table.find("shape")) settings.id = table.texts(*column);
+  for (const auto& [name, texts] :
+       {std::pair("shape", &settings.id), {"label", &settings.label}, {"sequence", &settings.sequence}}) {
+    if (const std::optional<Index> column = table.find(name)) *texts = table.texts(*column);
+  }
   return settings;
 }
 

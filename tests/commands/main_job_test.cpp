@@ -106,6 +106,27 @@ TEST_CASE("interpolate serves each sequence of a file", "[commands]") {
   CHECK_THAT(t.out, mentions("great-circle"));
 }
 
+TEST_CASE("predicted outlines keep their rows' labels and sequences, and can be learned from", "[commands]") {
+  Terminal& t = workbench();
+  std::string table = "class,shot,time,V1,V2,V3,w1,w2,w3,d1,d2\n";
+  for (int i = 0; i < 20; ++i) table += text("fast,a,", 10 + i, ",-80,15,-28,30,12,13,5,6\n");
+  t.write("rows.csv", table);
+  REQUIRE(t.shrom("predict m.shrom rows.csv -o rows.npz") == 0);
+  const Shapes shapes = io::read_shapes(t / "rows.npz");
+  CHECK(shapes.label == std::vector<std::string>(20, "fast"));
+  CHECK(shapes.sequence == std::vector<std::string>(20, "a"));
+  REQUIRE(t.shrom("fit rows.npz -o again.shrom --steps 10 --map-effort 0.01") == 0);
+  CHECK(t.shrom("predict again.shrom rows.csv -o again.txt") == 0);
+  CHECK_THAT(t.err, mentions("points alone"));
+}
+
+TEST_CASE("a device that takes no bytes is reported before training", "[commands]") {
+  if (!std::filesystem::exists("/dev/full")) return;
+  Terminal& t = workbench();
+  CHECK(t.shrom("fit c.npz -o /dev/full --steps 1000000000") == 1);
+  CHECK_THAT(t.err, mentions("cannot write /dev/full"));
+}
+
 TEST_CASE("what design writes, predict and simulate read", "[commands]") {
   Terminal& t = workbench();
   io::write_shapes(t / "target.npz", io::read_shapes(t / "film.csv").select(std::vector<Index>{2}));

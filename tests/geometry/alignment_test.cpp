@@ -64,8 +64,11 @@ TEST_CASE("each alignment shortens a distance, and all are symmetric", "[geometr
   MatrixF before = MatrixF::Constant(10, 10, 4);
   for (const Align mode : {Align::none, Align::rigid, Align::elastic}) {
     const MatrixF table = shape_distances(srvfs, srvfs, mode);
-    CHECK(table == table.transpose());
-    CHECK(table == shape_distances(srvfs, mode, {.threads = 1}));
+    const MatrixF mirrored = shape_distances(srvfs, mode, {.threads = 1});
+    CHECK(mirrored == mirrored.transpose());
+    CHECK((table - mirrored).cwiseAbs().maxCoeff() < 1e-6);
+    for (Index j = 0; j < 10; ++j)
+      CHECK_THAT(table(3, j), near(align(row_span(srvfs, 3), row_span(srvfs, j), mode).distance, 1e-6));
     CHECK(table.diagonal().isZero(0));
     CHECK((table - before).maxCoeff() < 1e-5);
     before = table;

@@ -161,6 +161,10 @@ TEST_CASE("side files are matched by name, or else by order", "[io]") {
   CHECK(with("0,5\n1,5\n").parameters == Matrix{{0.5}, {1.5}});
   CHECK(with("5\n6\n").parameter_names == Names{"dose"});
   CHECK(with("5\n6\n", "label").label == Names{"5", "6"});
+  CHECK(with("cell, round\ncell, long\n", "label").label == Names{"cell, round", "cell, long"});
+  CHECK(with("file,kind\nb,big\na,small\n", "label").label == Names{"small", "big"});
+  CHECK(with("V,W\n1,2\n3,4\n", "W").parameters == Matrix{{2}, {4}});
+  CHECK_THROWS_WITH(with("file,V,W\na,1,2\nb,3,4\n", "U"), mentions("without a column \"U\""));
 
   CHECK_THROWS_WITH(with("5\n6\n7\n"), mentions("dose.csv: it has 3 values for 2 shapes"));
   CHECK_THROWS_WITH(with("id,V\na,1\na,2\n"), mentions("several rows for shape a"));

@@ -12,6 +12,14 @@
 using namespace shrom;
 using namespace shrom::jet;
 
+TEST_CASE("simulated coordinates are single-precision numbers, which halves their files", "[jet]") {
+  const geometry::Shapes shapes =
+      jet::simulate(jet::plan_campaign({.frames = 2, .frames_per_shot = 2, .duration = 10}));
+  for (const geometry::Point& point : shapes.points) {
+    REQUIRE((std::bit_cast<std::uint64_t>(point.x()) & 0x1fffffff) == 0);
+  }
+}
+
 TEST_CASE("volume and momentum are conserved through pinch-off and coalescence", "[jet]") {
   Jet jet = eject({-65, 12, -15, 26, 12, 15, 6, 6}, 0.3);
   const double volume = jet.volume();

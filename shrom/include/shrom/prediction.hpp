@@ -17,10 +17,12 @@ struct Prediction {
 /// One shape for each row of `parameters`, whose columns are the parameter map's names, in order.
 [[nodiscard]] Prediction predict(const Model& model, const MatrixView& parameters, const Execution& execution = {});
 
-/// The columns of a table that the model predicts from, found by name, and its column of ids if it has one.
+/// The columns of a table that the model predicts from, found by name, and its ids, labels and sequences if it has any.
 struct Settings {
   Matrix parameters;
   std::vector<std::string> id;
+  std::vector<std::string> label;
+  std::vector<std::string> sequence;
 };
 [[nodiscard]] Settings read_settings(const std::filesystem::path& path, const Model& model,
                                      const io::TableOptions& format = {});

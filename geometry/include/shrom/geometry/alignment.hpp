@@ -33,6 +33,9 @@ struct Alignment {
 /// Throws InputError if they differ in size, or have fewer than three points.
 [[nodiscard]] Alignment align(std::span<const float> a, std::span<const float> b, Align mode);
 
+/// The distance of each row from `b` under Align::rigid, to rounding. For dozens of rows it is several times faster.
+[[nodiscard]] RowF rigid_distances(const MatrixViewF& rows, std::span<const float> b);
+
 /// `b` after an alignment, on the samples of the other curve.
 [[nodiscard]] RowF aligned(std::span<const float> b, const Alignment& alignment);
 
