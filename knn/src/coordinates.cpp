@@ -11,16 +11,18 @@ namespace shrom::knn {
 
 Coordinates::Coordinates(const MatrixViewF& data, double p, int threads) : p_(p), head_(data.cols()) {
   const Index width = data.cols();
-  const MatrixF sample = select_rows(data, core::Random(0, "search axes").sample(data.rows(), 8192));
+  MatrixF sample = select_rows(
+      data, core::Random(0, "search axes").sample(data.rows(), std::clamp<Index>(data.rows() / 8, 2048, 8192)));
   Row sum = Row::Zero(width);
   for (Index i = 0; i < sample.rows(); ++i) sum += sample.row(i).cast<double>();
   centre_ = (sum / static_cast<double>(sample.rows())).cast<float>();
-  const float extent = (sample.rowwise() - centre_).cwiseAbs().maxCoeff();
+  sample.rowwise() -= centre_;
+  const float extent = sample.cwiseAbs().maxCoeff();
   if (std::isnormal(extent)) scale_ = std::ldexp(1.0F, -std::ilogb(extent));
 
   // Finding the axes costs width^3, and comparing all pairs rows^2 width.
   if (p == 2 && width > 8 && data.rows() > 8 * width) {
-    axes_ = core::Padded<float>(core::fit_pca((sample.rowwise() - centre_) * scale_, width, threads).axes);
+    axes_ = core::Padded<float>(core::fit_pca(sample *= scale_, width, threads).axes);
     head_ = std::min<Index>(width, 16);
   }
   origin_.setZero(width);

@@ -36,6 +36,15 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
   }
 }
 
+/// A random decoder's output is small, and scaling it onto the sphere makes its Jacobian enormous. The isometry penalty
+/// would then flatten the decoder for good in the first few steps.
+void start_near_mean(Codec& codec, const MatrixViewF& sample) {
+  nn::Layer<float>& last = codec.decoder.layers.back();
+  const RowF mean = sample.colwise().mean();
+  codec.chart.to_output(row_span(mean, 0), last.bias.value().span(0));
+  last.weights.value().matrix() *= 0.01F;
+}
+
 /// The default number of steps: it grows with the corpus, ever more slowly. A squared error settles sooner than the
 /// outline loss.
 Index budget(Index shapes, ChartKind chart) {
@@ -75,7 +84,11 @@ Codec initial_codec(const MatrixViewF& sample, const Representation& representat
   const double gain = options.activation == nn::Activation::silu ? 1.0 : std::sqrt(2.0);
   codec.encoder = {down, options.activation, core::Random(options.seed, "encoder"), gain};
   codec.decoder = {up, options.activation, core::Random(options.seed, "decoder"), gain};
-  if (options.shortcut) start_as_pca(codec, sample, threads);
+  if (options.shortcut) {
+    start_as_pca(codec, sample, threads);
+  } else if (options.isometry > 0.0) {
+    start_near_mean(codec, sample);
+  }
   return codec;
 }
 
@@ -111,24 +124,36 @@ void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph
   const Objective<float> objective{codec, fitting.options, inputs.topRows(corpus.training),
                                    features.topRows(corpus.training), graph};
 
-  // With the decoder's output scaled by 0, a standardised chart answers with the mean shape.
-  const auto error_on = [&](Index begin, Index end, float scale = 1) {
+  const Index checked = std::min<Index>(corpus.training, 2048);
+  const auto error_of = [&](const auto& network, Index begin, Index end) {
     return mean_loss(begin, end, threads, [&](Tape<float>& tape, std::span<const Index> rows) {
-      const Var<float> output = codec.decoder(codec.encoder(gather(tape, inputs, rows)));
-      return codec.chart.loss(combine(scale, output, 0, output), features, rows, fitting.options.outline);
+      return codec.chart.loss(network(gather(tape, inputs, rows)), features, rows, fitting.options.outline);
     });
   };
-  const Index checked = std::min<Index>(corpus.training, 2048);
+  const auto round_trip = [&](Var<float> x) { return codec.decoder(codec.encoder(x)); };
+  const auto mean_shape = [&, mean = RowF(features.topRows(checked).colwise().mean())](Var<float> x) {
+    const Var<float> output = x.tape->matrix(x.rows(), codec.chart.width);
+    for (Index i = 0; i < x.rows(); ++i) codec.chart.to_output(row_span(mean, 0), output.value.span(i));
+    return output;
+  };
   const double negligible = 0.01 / (codec.chart.kind == ChartKind::outline ? 1.0 : codec.chart.width);
-  const double tolerable = 1.25 * std::max(error_on(0, checked), error_on(0, checked, 0)) + negligible;
+  const double at_start = error_of(round_trip, 0, checked);
+  const double of_mean = error_of(mean_shape, 0, checked);
 
   Training training = autoencoder_training(codec, objective);
-  if (corpus.validation > 0) training.validate = [&] { return error_on(corpus.training, corpus.seen()); };
+  if (corpus.validation > 0) training.validate = [&] { return error_of(round_trip, corpus.training, corpus.seen()); };
   const TrainState& state = fitting.checkpoint.run(training, fitting.execution);
-  if (!(error_on(0, checked) <= tolerable)) {
-    throw Diverged(text("training the autoencoder diverged: it ended with a larger error than it began with. ",
+  const double at_end = error_of(round_trip, 0, checked);
+  const bool learned_nothing = of_mean > negligible && at_end > 0.97 * of_mean;
+  // At a high rate, that means that its units have died. At a low one, training may just have been short.
+  if (!(at_end <= 1.25 * std::max(at_start, of_mean) + negligible) ||
+      (learned_nothing && fitting.options.rate > 0.01)) {
+    throw Diverged(text("training the autoencoder diverged: it does no better than one mean shape for all. ",
                         "Try a learning rate below ", fitting.options.rate));
   }
+  if (learned_nothing)
+    fitting.summary.remarks.emplace_back(
+        "the model does no better than one mean shape for all; it may need more steps");
   fitting.summary.history = state.history;
   fitting.summary.figures["steps"] = static_cast<double>(state.adam.steps);
 }

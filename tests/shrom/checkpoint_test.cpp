@@ -104,6 +104,16 @@ TEST_CASE("a fit that diverges says so and keeps nothing, even if its loss stays
   CHECK(std::filesystem::is_empty(folder.path()));
 }
 
+TEST_CASE("a fit that learns nothing has diverged if its rate was high, and else says that it was short",
+          "[checkpoint]") {
+  const auto fit_at = [](const std::string& more) {
+    return shrom::fit(splitting_drops(),
+                      shrom::parse_options("recipe=plain points=48 batch=64 map-effort=0 bridge-effort=0 " + more));
+  };
+  CHECK_THROWS_WITH(fit_at("steps=100 rate=1"), mentions("diverged"));
+  CHECK_THAT(fit_at("steps=2").summary.remarks.at(0), mentions("more steps"));
+}
+
 TEST_CASE("a model that is trained further learns the new shapes and keeps the old", "[checkpoint]") {
   shrom::Shapes flowers;
   for (int i = 0; i < 100; ++i) {

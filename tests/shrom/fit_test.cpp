@@ -57,6 +57,7 @@ TEST_CASE("every recipe lowers its loss, and its saved model answers as it did",
   const Model model = fit(shapes, quick_fit("steps=300 rate=2e-3 remove-rotation=on recipe=" + recipe));
   const Matrix& history = model.summary.history;
   if (recipe != "pod") CHECK(history(history.rows() - 1, 1) < history(0, 1));
+  if (recipe == "geometric") CHECK(history(0, 3) < 1);  // A penalty that starts huge flattens the decoder.
   if (recipe == "paper") CHECK(history(history.rows() - 1, 2) > 0);
 
   const ScratchFolder folder;
