@@ -118,9 +118,7 @@ geometry::Shapes Inputs::read(Call& call, std::span<const std::filesystem::path>
   options_.execution = call.execution();
   options_.notice = [&](const std::string& line) { call.notice(line); };
   if (!overlay_.empty()) {
-    std::error_code failure;
-    std::filesystem::create_directories(overlay_, failure);
-    if (failure) throw Error(text("cannot make the folder ", overlay_, ": ", failure.message()));
+    io::make_folder(overlay_);
     options_.traced = [this](const std::string& name, const geometry::Image& image, const geometry::Tracing& tracing) {
       formats::write_overlay(overlay_path(overlay_, name), image, tracing);
     };

@@ -28,9 +28,7 @@ shrom report drops.shrom drops.npz --films observed.npz -o report.html
 )";
 
 void prepare_demo_folder(const std::filesystem::path& folder) {
-  std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
-  if (failure) throw Error(text("cannot make the folder ", folder.string(), ": ", failure.message()));
+  io::make_folder(folder);
   require(is_empty(folder) ||
               (exists(folder / demo_guide) && io::read_file(folder / demo_guide).starts_with("Made by `shrom demo`")),
           folder.string(), " holds other files, which the demo might replace; name a new or empty folder");

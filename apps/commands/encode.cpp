@@ -12,11 +12,7 @@ namespace {
 /// Takes the contours from each shape in which none encloses an area, so that it counts as an empty frame.
 void empty_degenerate_shapes(Shapes& shapes) {
   Shapes outlines;
-  for (Index i = 0; i < shapes.size(); ++i) {
-    bool sound = false;
-    for (Index b = 0; b < shapes[i].bodies(); ++b) sound = sound || geometry::encloses_area(shapes[i].body(b));
-    outlines.add(sound ? shapes[i] : Shape());
-  }
+  for (Index i = 0; i < shapes.size(); ++i) outlines.add(geometry::has_body(shapes[i]) ? shapes[i] : Shape());
   shapes.points = std::move(outlines.points);
   shapes.contour_offsets = std::move(outlines.contour_offsets);
   shapes.shape_offsets = std::move(outlines.shape_offsets);

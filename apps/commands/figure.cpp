@@ -55,10 +55,9 @@ struct FigureCall {
     return {axes[0] - 1, axes[1] - 1};
   }
 
-  /// As the corpus's do, if it is given; else as those of images do, if the model has seen pixels.
+  /// As in the shapes that are given, or else in the model's corpus.
   bool y_down(const Model& model) {
-    return paths.size() > 1 ? io::y_points_down(inputs.read(call, paths.subspan(1)))
-                            : model.representation.corpus_pixel > 0;
+    return paths.size() > 1 ? io::y_points_down(inputs.read(call, paths.subspan(1))) : model.y_points_down();
   }
 
   [[nodiscard]] std::string name_of(std::size_t file) const {
@@ -74,12 +73,12 @@ struct FigureCall {
     const report::Axes shown = axes_of(model);
     const Shapes shapes = inputs.read(call, paths.subspan(1));
     const report::Atlas atlas(model, shapes, clusters, call.execution());
-    std::string known;
+    std::vector<std::string> known;
     for (const report::Colouring& colouring : atlas.colourings) {
       if (colour.empty() || colouring.name == colour) return map_figure(atlas, colouring, shown, lattice);
-      known += (known.empty() ? "" : ", ") + colouring.name;
+      known.push_back(colouring.name);
     }
-    refuse("cannot colour by ", io::excerpt(colour), ": these shapes differ in ", known);
+    refuse("cannot colour by ", io::excerpt(colour), ": these shapes differ in ", joined(known, ", "));
   }
 
   std::string draw_lattice() {
@@ -108,6 +107,14 @@ struct FigureCall {
     Shapes other = inputs.read(call, paths.last(1));
     require(real.size() == other.size(), paths[0].string(), " has ", real.size(), " shapes and ", paths[1].string(),
             " has ", other.size(), "; an overlay pairs them in order");
+    // The same names in another order pair by name.
+    std::map<std::string_view, Index> position;
+    for (Index i = 0; i < std::ssize(other.id); ++i) position[other.id[i]] = i;
+    std::vector<Index> order;
+    for (const std::string& id : real.id) {
+      if (const auto found = position.extract(id)) order.push_back(found.mapped());
+    }
+    if (std::ssize(order) == real.size()) other = other.select(order);
     if (centre) other = report::centred_on(std::move(other), real);
     return report::overlay_figure(real, other, {name_of(0), name_of(1)}, count > 0 ? count : 24);
   }

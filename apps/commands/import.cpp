@@ -20,11 +20,7 @@ void run_import(Call& call) {
   report_screening(call, shapes, screening, rejected);
   const std::vector<Index> kept = screening.kept();
   require(!kept.empty(), shapes.source, ": screening rejected every shape");
-  if (std::ssize(kept) < shapes.size()) {
-    // Shapes that were known by their position keep it as their name.
-    for (auto i = std::ssize(shapes.id); i < shapes.size(); ++i) shapes.id.push_back(std::to_string(i));
-    shapes = shapes.select(kept);
-  }
+  if (std::ssize(kept) < shapes.size()) shapes = shapes.select_named(kept);
   report_shapes(call, shapes);
   deliver(call, shapes);
 }

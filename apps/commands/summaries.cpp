@@ -8,16 +8,6 @@
 #include <set>
 
 namespace shrom::cli {
-namespace {
-
-std::string listed(const std::vector<std::string>& names) {
-  std::string list;
-  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
-  return list;
-}
-
-}  // namespace
-
 Option rejected_option(std::string& path) {
   return option("rejected", path, "OUT", "list each rejected shape with its reason, as CSV");
 }
@@ -84,7 +74,7 @@ void report_screening(Call& call, const Shapes& shapes, const Screening& screeni
   }
   call.json.set("read", shapes.size()).set("kept", shapes.size() - rejected).set("rejected", tally);
   call.say(text("Screening kept ", shapes.size() - rejected, " of ", shapes.size(), " shapes",
-                counts.empty() ? "." : "; rejected: " + listed(counts) + "."));
+                counts.empty() ? "." : "; rejected: " + joined(counts, ", ") + "."));
 }
 
 void report_model(Call& call, const Model& model) {
@@ -117,8 +107,8 @@ void report_model(Call& call, const Model& model) {
   for (Index j = 1; j <= model.dimension(); ++j)
     fits.push_back(text("z", j, " ", brief(figure(text("predict_r2_z", j)))));
   call.json.set("parameters", model.parameter_map->names);
-  call.say(text("It predicts from ", listed(model.parameter_map->names), ": held-out median IoU ",
-                brief(figure("predict_iou_median")), "; R^2 ", listed(fits), "."));
+  call.say(text("It predicts from ", joined(model.parameter_map->names, ", "), ": held-out median IoU ",
+                brief(figure("predict_iou_median")), "; R^2 ", joined(fits, ", "), "."));
 }
 
 void report_shapes(Call& call, const Shapes& shapes) {
@@ -138,10 +128,10 @@ void report_shapes(Call& call, const Shapes& shapes) {
   }
   if (!shapes.time.empty())
     known.push_back(text("times from ", std::ranges::min(shapes.time), " to ", std::ranges::max(shapes.time)));
-  if (!shapes.parameter_names.empty()) known.push_back("parameters " + listed(shapes.parameter_names));
+  if (!shapes.parameter_names.empty()) known.push_back("parameters " + joined(shapes.parameter_names, ", "));
   for (const geometry::Note& note : shapes.notes) known.push_back("the text column " + note.name);
   call.json.set("times", !shapes.time.empty());
-  if (!known.empty()) call.say("With " + listed(known) + ".");
+  if (!known.empty()) call.say("With " + joined(known, ", ") + ".");
 }
 
 void deliver(Call& call, const Shapes& shapes, bool y_down) {
@@ -150,9 +140,7 @@ void deliver(Call& call, const Shapes& shapes, bool y_down) {
   } else {
     io::write_shapes(call.output(), shapes, call.execution().threads);
   }
-  const bool described = !(shapes.label.empty() && shapes.sequence.empty() && shapes.time.empty() &&
-                           shapes.parameter_names.empty() && shapes.notes.empty());
-  if (described && io::extension_of(call.output()) == ".txt")
+  if (shapes.are_described() && io::extension_of(call.output()) == ".txt")
     call.notice("A .txt file holds the points alone; .csv and .npz keep labels, times and parameters too.");
   call.json.set("shapes", shapes.size()).set("output", call.output().string());
   call.say(

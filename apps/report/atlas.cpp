@@ -9,13 +9,6 @@
 namespace shrom::report {
 namespace {
 
-/// The listed shapes, under the names that they have in the whole.
-Shapes named_selection(const Shapes& shapes, std::span<const Index> rows) {
-  Shapes chosen = shapes.select(rows);
-  for (std::size_t k = chosen.id.size(); k < rows.size(); ++k) chosen.id.push_back(shapes.name(rows[k]));
-  return chosen;
-}
-
 template <class Numbers>
 std::vector<std::string> as_categories(const Numbers& numbers) {
   std::vector<std::string> names;
@@ -32,7 +25,7 @@ Atlas::Atlas(const Model& fitted, const Shapes& corpus, Index cluster_count, con
       screening(screen(corpus, fitted.options.screening, fitted.options.representation, execution)) {
   const std::vector<Index> kept = screening.kept();
   require(!kept.empty(), given.source, ": no shape passes the model's screening; `shrom import` names the reasons");
-  if (std::ssize(kept) < given.size()) passed_ = named_selection(given, kept);
+  if (std::ssize(kept) < given.size()) passed_ = given.select_named(kept);
   clusters = cluster(model, shapes(), {.k = cluster_count, .max_k = category_colours.size() - 1}, execution);
   find_places();
   find_colourings(execution.threads);
@@ -119,7 +112,7 @@ void Atlas::find_judged() {
   if (!judged_held_out) rows = kept;
   std::vector<Index> chosen = core::Random(0, "judged").sample(std::ssize(rows), 3000);
   for (Index& k : chosen) k = rows[k];
-  judged = named_selection(given, chosen);
+  judged = given.select_named(chosen);
 }
 
 bool Atlas::has_data_near(const RowF& code) const {

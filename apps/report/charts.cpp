@@ -47,7 +47,7 @@ void draw_bars(Drawing& drawing, const Box& frame, const StudyTable& table, std:
     const auto at = [&](double value) { return Point(place({value, 0}).x(), y); };
     drawing.label({frame.high.x() + 6, y}, cli::brief(estimate.mean), Anchor::start, paint::quiet);
     if (!std::isfinite(estimate.mean)) continue;
-    drawing.box(joined(box_around(at(0), {0, 14}), box_around(at(estimate.mean), {0, 14})),
+    drawing.box(box_around(at(0), {0, 14}).with(box_around(at(estimate.mean), {0, 14})),
                 table.study.arms[r].reference == r ? reference_bar
                 : estimate.significant()           ? significant_bar
                                                    : plain_bar);

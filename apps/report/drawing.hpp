@@ -35,7 +35,10 @@ struct Placement {
 [[nodiscard]] inline Box box_around(const Point& centre, const Point& size) {
   return {centre - size / 2, centre + size / 2};
 }
-[[nodiscard]] inline Box joined(const Box& a, const Box& b) { return {a.low.cwiseMin(b.low), a.high.cwiseMax(b.high)}; }
+/// A size in pixels, of the given area and aspect.
+[[nodiscard]] inline Point cell_of(double side, double aspect) {
+  return side * Point(std::sqrt(aspect), 1 / std::sqrt(aspect));
+}
 [[nodiscard]] inline Box box_of(geometry::ShapeView shape) { return geometry::bounds(shape.all_points()); }
 
 /// Puts `content` in the middle of `room`, undistorted and as large as it fits.

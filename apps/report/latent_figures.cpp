@@ -23,9 +23,6 @@ static_assert(markers.size() * category_colours.size() >= Colouring::most_catego
 
 std::string axis_name(const Model& model, Index axis) { return axis < model.dimension() ? text("z", axis + 1) : ""; }
 
-/// A size in pixels, of the given area and aspect.
-Point cell_of(double side, double aspect) { return side * Point(std::sqrt(aspect), 1 / std::sqrt(aspect)); }
-
 /// The codes at the middles of the cells that `window` is cut into.
 Codes lattice_codes(const Model& model, Axes axes, const Box& window, Index columns, Index rows) {
   Codes codes{model.grid(1, 1).z.replicate(columns * rows, 1)};

@@ -171,8 +171,7 @@ std::vector<std::vector<Index>> playable_sequences(const Shapes& shapes) {
 Shapes predictable(const Atlas& atlas) {
   if (!atlas.model.parameter_map) return {};
   const std::vector<std::string>& wanted = atlas.model.parameter_map->names;
-  std::vector<std::string> names = atlas.judged.parameter_names;
-  if (!atlas.judged.time.empty()) names.emplace_back("time");
+  const std::vector<std::string> names = parameter_names_with_time(atlas.judged);
   const Matrix all = parameters_with_time(atlas.judged);
   Matrix values(all.rows(), wanted.size());
   for (Index p = 0; p < values.cols(); ++p) {

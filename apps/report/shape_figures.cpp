@@ -56,7 +56,7 @@ std::vector<StripMoment> strip_moments(std::span<const Film> films, const StripO
       require(std::abs(film.frames.time[own] - times[frame]) <= 0.005 * (times.back() - times.front()), film.name,
               " has no frame at time ", times[frame], ", where ", films[0].name, " has one");
       const Box box = box_of(film.frames[own]);
-      moment.box = joined(moment.box, {box.low - moment.origin, box.high - moment.origin});
+      moment.box = moment.box.with({box.low - moment.origin, box.high - moment.origin});
     }
   }
   return moments;
@@ -98,7 +98,7 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
   Box window{Point::Zero(), Point::Constant(1e-300)};
   double widest_time = 0.0;
   for (const StripMoment& moment : moments) {
-    window = joined(window, moment.box);
+    window = window.with(moment.box);
     widest_time = std::max(widest_time, text_width(time_label(films[0], moment.frames[0], options.time_unit)));
   }
   const Point largest = window.size();
@@ -126,8 +126,8 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
     const std::vector<Index>& frames = moments[m].frames;
     if (films[0].observed[frames[0]]) {
       any_observed = true;
-      drawing.box(joined(box_around(centre_of(0, m), cell.array() - 2),
-                         box_around(centre_of(counts[down ? 0 : 1] - 1, m), cell.array() - 2)),
+      drawing.box(box_around(centre_of(0, m), cell.array() - 2)
+                      .with(box_around(centre_of(counts[down ? 0 : 1] - 1, m), cell.array() - 2)),
                   band);
     }
     drawing.label(head(down, centre_of(0, m)), time_label(films[0], frames[0], options.time_unit),
@@ -189,7 +189,7 @@ std::string animation_figure(const Film& film) {
 }
 
 void draw_overlay(Drawing& drawing, const Box& room, ShapeView truth, ShapeView other, bool y_down) {
-  const Placement place = fit_into(joined(box_of(truth), box_of(other)), room, y_down);
+  const Placement place = fit_into(box_of(truth).with(box_of(other)), room, y_down);
   drawing.shape(truth, place, paint::real);
   drawing.shape(other, place, truth.bodies() > 0 ? paint::over : paint::decoded);
 }
@@ -197,8 +197,7 @@ void draw_overlay(Drawing& drawing, const Box& room, ShapeView truth, ShapeView 
 std::string overlay_figure(const Shapes& truth, const Shapes& other, const std::array<std::string, 2>& names,
                            Index most) {
   const std::vector<Index> shown = evenly_chosen(truth.size(), most);
-  const double root = std::sqrt(typical_aspect(truth));
-  const Point room(130 * root, 130 / root);
+  const Point room = cell_of(130, typical_aspect(truth));
   const Point cell = room + Point(24, 58);
   const Index columns = std::min(std::ssize(shown), static_cast<Index>(1000 / cell.x()));
   Drawing drawing;

@@ -30,9 +30,9 @@ Option number_option(std::string name, T& value, Range range, std::string help) 
 template <class T>
 Option list_option(std::string name, std::vector<T>& values, Range range, std::string help) {
   const auto get = [&values] {
-    std::string list;
-    for (const T value : values) list += (list.empty() ? "" : ",") + spell(value);
-    return list;
+    std::vector<std::string> words(values.size());
+    std::ranges::transform(values, words.begin(), spell<T>);
+    return joined(words, ",");
   };
   const auto set = [&values, range](std::string_view list) {
     values.clear();

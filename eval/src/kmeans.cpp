@@ -3,7 +3,7 @@
 #include <shrom/core/random.hpp>
 #include <shrom/core/sphere.hpp>
 #include <shrom/eval/kmeans.hpp>
-#include <shrom/knn/paths.hpp>
+#include <shrom/knn/components.hpp>
 
 #include <numeric>
 

@@ -2,7 +2,7 @@
 #include <shrom/core/sphere.hpp>
 #include <shrom/core/statistics.hpp>
 #include <shrom/eval/partitions.hpp>
-#include <shrom/knn/paths.hpp>
+#include <shrom/knn/components.hpp>
 
 #include "pairs.hpp"
 

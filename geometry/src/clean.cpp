@@ -47,6 +47,13 @@ bool encloses_area(OutlineView outline) {
   return std::abs(signed_area(outline)) > 1e-9 * bounds(outline).size().squaredNorm();
 }
 
+bool has_body(ShapeView shape) {
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    if (encloses_area(shape.body(b))) return true;
+  }
+  return false;
+}
+
 void check_limits(ShapeView shape) {
   const OutlineView all = shape.all_points();
   require(std::ssize(all) <= max_points, "it has ", all.size(), " points, and the limit is ", max_points);

@@ -51,9 +51,15 @@ Shapes Shapes::select(std::span<const Index> shapes) const {
   return selected;
 }
 
+Shapes Shapes::select_named(std::span<const Index> shapes) const {
+  Shapes selected = select(shapes);
+  for (std::size_t k = selected.id.size(); k < shapes.size(); ++k) selected.id.push_back(name(shapes[k]));
+  return selected;
+}
+
 std::string Shapes::name(Index i) const { return id.empty() ? std::to_string(i) : id[i]; }
 
-std::string Shapes::place(Index i) const { return text(source, source.empty() ? "" : ": ", "shape ", name(i)); }
+std::string Shapes::place(Index i) const { return text(heading(), "shape ", name(i)); }
 
 std::vector<std::vector<Index>> Shapes::sequences() const {
   std::vector<std::vector<Index>> groups;

@@ -1,4 +1,5 @@
 #include <shrom/core/error.hpp>
+#include <shrom/core/sphere.hpp>
 #include <shrom/geometry/srvf.hpp>
 
 #include <utility>
@@ -12,7 +13,7 @@ double angle_between(std::span<const T> a, std::span<const T> b) {
   const auto y = as_row(b).template cast<double>();
   // From the chord, Equation 4: acos of a dot product near 1 would lose half the digits.
   const double chord = (x * (1 / x.norm()) - y * (1 / y.norm())).norm();
-  return 2 * std::asin(std::min(chord / 2, 1.0));
+  return core::angle_of_chord(chord);
 }
 
 }  // namespace

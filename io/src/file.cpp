@@ -102,6 +102,12 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.commit();
 }
 
+void make_folder(const std::filesystem::path& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) throw Error(text("cannot make the folder ", path.string(), ": ", failure.message()));
+}
+
 void check_writable(const std::filesystem::path& path, Index bytes) {
   std::error_code error;
   if (is_character_file(path, error)) return OutputFile(path).probe();

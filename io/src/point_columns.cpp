@@ -47,9 +47,7 @@ PointColumns::PointColumns(RowReader rows, const ReadOptions& options) : names(c
   const bool named = rows.has_header || !options.columns.empty();
   if (names.size() < 2) no_shapes("it has no rows of x and y");
   if (named && !(find_column(names, "x") && find_column(names, "y"))) {
-    std::string header;
-    for (const std::string& name : names) header.append(header.empty() ? "" : ",") += name;
-    no_shapes("its header ", excerpt(header),
+    no_shapes("its header ", excerpt(joined(names, ",")),
               " has no x and y; if it holds points, name the columns, as in --columns x,y");
   }
   FirstRows first;

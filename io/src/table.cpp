@@ -34,13 +34,6 @@ std::optional<Index> Table::find(std::string_view name) const {
   return with_place([&] { return source_; }, [&] { return find_column(names_, name); });
 }
 
-bool Table::holds_numbers(Index column) const {
-  for (Index row = 0; row < rows(); ++row) {
-    if (!is_number(cell(row, column)) && !is_missing(cell(row, column))) return false;
-  }
-  return true;
-}
-
 std::vector<double> Table::numbers(Index column, Missing missing) const {
   std::vector<double> values(rows());
   for (Index row = 0; row < rows(); ++row) {

@@ -1,3 +1,4 @@
+#include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/random.hpp>
 #include <shrom/core/sphere.hpp>
@@ -85,8 +86,7 @@ class Ranking {
       __builtin_prefetch(&tree_.next_copy[rows_.back()]);
     }
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      const auto ahead = row_span(tree_.data, rows_[std::min(i + 2, rows_.size() - 1)]);
-      for (std::size_t line = 16; line < ahead.size(); line += 16) __builtin_prefetch(&ahead[line]);
+      core::prefetch(row_span(tree_.data, rows_[std::min(i + 2, rows_.size() - 1)]));
       const double sum =
           power_distance(query, tree_.data.row(rows_[i]).data(), tree_.data.cols(), tree_.coordinates.p());
       largest_ = std::max(largest_, sum);

@@ -115,11 +115,6 @@ Shape trace_field(const shrom_field& field) {
   return shape;
 }
 
-bool has_attributes(const Shapes& shapes) {
-  return !(shapes.id.empty() && shapes.label.empty() && shapes.sequence.empty() && shapes.time.empty() &&
-           shapes.parameter_names.empty() && shapes.notes.empty());
-}
-
 }  // namespace
 
 // A function with C linkage is the same function in whichever namespace it is defined.
@@ -145,7 +140,7 @@ void shrom_shapes_free(shrom_shapes* shapes) { delete shapes; }
 shrom_status shrom_shapes_add(shrom_shapes* shapes, const shrom_shape* shape) {
   return guarded([&] {
     require(
-        !has_attributes(*needed(shapes, "shapes")),
+        needed(shapes, "shapes")->id.empty() && !shapes->are_described(),
         "the set has ids, times or parameters, which a further shape would lack; add all shapes to a new set first");
     const ShapeView view = from_c(shape);
     geometry::check_limits(view);

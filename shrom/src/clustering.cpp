@@ -2,7 +2,7 @@
 #include <shrom/core/pca.hpp>
 #include <shrom/eval/partitions.hpp>
 #include <shrom/eval/rings.hpp>
-#include <shrom/knn/paths.hpp>
+#include <shrom/knn/components.hpp>
 
 namespace shrom {
 namespace {
@@ -187,7 +187,7 @@ double label_ari(std::span<const std::string> names, std::span<const Index> labe
 std::vector<Index> occupied_frames(const Shapes& shapes) {
   std::vector<Index> rows = core::iota(shapes.size());
   std::erase_if(rows, [&](Index i) { return shapes[i].bodies() == 0; });
-  require(!rows.empty(), shapes.source, shapes.source.empty() ? "" : ": ", "there is no shape with a body");
+  require(!rows.empty(), shapes.heading(), "there is no shape with a body");
   return rows;
 }
 

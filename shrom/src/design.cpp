@@ -10,8 +10,7 @@ namespace {
 Matrix box_of(const ParameterMap& map, std::span<const Bound> bounds) {
   Matrix box(2, map.low.size());
   box << map.low, map.high;
-  std::string choices;
-  for (const std::string& name : map.names) choices += (choices.empty() ? "" : "|") + name;
+  const std::string choices = joined(map.names, "|");
   for (const Bound& bound : bounds) {
     const auto exact = std::ranges::find(map.names, bound.name);
     const Index p = exact != map.names.end() ? exact - map.names.begin() : parse_choice(bound.name, choices);

@@ -6,7 +6,7 @@
 #include <shrom/eval/partitions.hpp>
 #include <shrom/evaluation.hpp>
 #include <shrom/geometry/distances.hpp>
-#include <shrom/knn/paths.hpp>
+#include <shrom/knn/components.hpp>
 #include <shrom/reconstruction.hpp>
 
 #include <set>
@@ -263,11 +263,7 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
   std::vector<Index> rows =
       at_most(bound, std::ssize(usable), {static_cast<std::uint64_t>(options.seed), "scored shapes"});
   for (Index& row : rows) row = usable[row];
-  Shapes scored = shapes.select(rows);
-  if (scored.id.empty()) {  // Messages name a shape by its place in the input.
-    for (const Index row : rows) scored.id.push_back(shapes.name(row));
-  }
-  const Reference reference(model, std::move(scored), options, threads);
+  const Reference reference(model, shapes.select_named(rows), options, threads);
 
   Evaluation result{.shapes = std::ssize(rows), .sampled = std::ssize(reference.sample)};
   const auto remark = [&](bool applies, const auto&... parts) {

@@ -131,9 +131,8 @@ std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening,
                  ", the first being shape ", shapes.name(i), " (", verdict_names[static_cast<int>(*rejected)], ", ",
                  shapes[i].all_points().size(), " points)");
   }
-  refuse(shapes.source, shapes.source.empty() ? "" : ": ", "too few shapes: a latent of dimension ", dimension,
-         " needs at least ", needed, ", and there are ", rows.size(), bodies == Bodies::any ? "" : " of that topology",
-         cause);
+  refuse(shapes.heading(), "too few shapes: a latent of dimension ", dimension, " needs at least ", needed,
+         ", and there are ", rows.size(), bodies == Bodies::any ? "" : " of that topology", cause);
 }
 
 /// `expendable` is null, or `shapes` itself.

@@ -42,8 +42,7 @@ std::vector<Sequence> sequences_of(const Shapes& observed) {
 }
 
 std::string describe(const Shapes& observed, const Sequence& sequence) {
-  return text(observed.source, observed.source.empty() ? "" : ": ",
-              sequence.name.empty() ? "the sequence" : "sequence " + sequence.name);
+  return text(observed.heading(), sequence.name.empty() ? "the sequence" : "sequence " + sequence.name);
 }
 
 /// Gives each sequence its rows, and returns the time and sequence of each row.

@@ -1,4 +1,4 @@
-#include <shrom/knn/paths.hpp>
+#include <shrom/knn/components.hpp>
 #include <shrom/objective.hpp>
 
 namespace shrom {

@@ -130,6 +130,12 @@ Matrix parameters_with_time(const Shapes& shapes) {
   return all;
 }
 
+std::vector<std::string> parameter_names_with_time(const Shapes& shapes) {
+  std::vector<std::string> names = shapes.parameter_names;
+  if (!shapes.time.empty()) names.emplace_back("time");
+  return names;
+}
+
 MatrixF ParameterMap::to_inputs(const MatrixView& parameters) const {
   const Row scale = (high.array() > low.array()).select(4 / (high - low).array(), 0.0);
   // Rounded, so that other units, whose last digits differ, give the very same inputs and so the same map.
@@ -181,9 +187,9 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
     fitting.summary.remarks.emplace_back("too few shapes have all their parameters for predicting to be learned");
     return std::nullopt;
   }
-  ParameterMap map{corpus.shapes.parameter_names, examples.parameters.colwise().minCoeff(),
+  ParameterMap map{parameter_names_with_time(corpus.shapes), examples.parameters.colwise().minCoeff(),
                    examples.parameters.colwise().maxCoeff()};
-  if (!corpus.shapes.time.empty()) map.names.emplace_back("time");
+
   const MatrixF inputs = map.to_inputs(examples.parameters);
   map.settings = select_rows(inputs, core::Random(0, "settings").sample(examples.seen, 2000));
   map.chart = Chart<float>(ChartKind::outline, corpus.representation, 1);

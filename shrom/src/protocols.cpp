@@ -100,12 +100,7 @@ Trials plan_trials(const Footage& footage, std::span<const Index> frames, std::s
 /// A path that overshoots can decode to an outline without area. Its row is zero, and it scores a right angle.
 MatrixF answer_srvfs(const Representation& common, const Shapes& answers, const Execution& execution) {
   std::vector<Index> sound = core::iota(answers.size());
-  std::erase_if(sound, [&](Index i) {
-    for (Index b = 0; b < answers[i].bodies(); ++b) {
-      if (geometry::encloses_area(answers[i].body(b))) return false;
-    }
-    return true;
-  });
+  std::erase_if(sound, [&](Index i) { return !geometry::has_body(answers[i]); });
   const MatrixF values = common.to_features(answers, sound, execution).values;
   MatrixF srvfs = MatrixF::Zero(answers.size(), values.cols());
   for (Index k = 0; k < values.rows(); ++k) srvfs.row(sound[k]) = values.row(k);

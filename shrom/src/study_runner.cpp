@@ -186,7 +186,7 @@ Figures StudyRunner::train_and_score(const Run& run, const Execution& execution)
 
 Index StudyRunner::run(Index shard, Index shards, const Execution& execution) {
   require(shard >= 0 && shard < shards, "there is no shard ", shard, " of ", shards);
-  std::filesystem::create_directories(folder_);
+  io::make_folder(folder_);
   std::vector<Index> numbers = missing();
   std::erase_if(numbers, [&](Index r) { return r % shards != shard; });
   constexpr Index parts = 1000;

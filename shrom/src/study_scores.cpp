@@ -2,7 +2,7 @@
 #include <shrom/core/statistics.hpp>
 #include <shrom/eval/partitions.hpp>
 #include <shrom/eval/rings.hpp>
-#include <shrom/knn/paths.hpp>
+#include <shrom/knn/components.hpp>
 #include <shrom/prediction.hpp>
 #include <shrom/protocols.hpp>
 #include <shrom/study_scores.hpp>

@@ -1,5 +1,5 @@
+#include <shrom/knn/components.hpp>
 #include <shrom/knn/edge_sampler.hpp>
-#include <shrom/knn/paths.hpp>
 
 #include "support/catch.hpp"
 #include "support/samples.hpp"

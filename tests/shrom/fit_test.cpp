@@ -141,7 +141,7 @@ TEST_CASE("a split keeps shots and blocks of time together", "[fit]") {
   for (const Index i : by_shot.held_out) CHECK(std::ranges::binary_search(by_shot.held_out, i % 20));
 }
 
-TEST_CASE("real bubbles and cells come back better than by PCA on x, y", "[fit][real]") {
+TEST_CASE("real bubbles and cells come back better than by PCA on x, y", "[fit][real][slow]") {
   const auto path = real_data(GENERATE("bubbles/2023-09-20.npz", "cells/cells.txt"));
   if (!path) return;
   const std::map<std::string, double> figures = fit(io::read_shapes(*path)).summary.figures;

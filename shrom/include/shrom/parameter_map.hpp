@@ -40,6 +40,7 @@ struct ParameterMap {
 
 /// Each shape's parameters, and last its time if there are times.
 [[nodiscard]] Matrix parameters_with_time(const Shapes& shapes);
+[[nodiscard]] std::vector<std::string> parameter_names_with_time(const Shapes& shapes);
 
 /// R^2 of each column.
 [[nodiscard]] Row explained_variance(const MatrixViewF& predicted, const MatrixViewF& truth);

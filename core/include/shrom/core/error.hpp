@@ -3,6 +3,8 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace shrom {
 
@@ -28,6 +30,14 @@ template <class... Parts>
   stream.imbue(std::locale::classic());
   (stream << ... << parts);
   return stream.str();
+}
+
+/// The items, with the separator between each two.
+template <class Items>
+[[nodiscard]] std::string joined(const Items& items, std::string_view separator) {
+  std::string list;
+  for (std::string_view before; const auto& item : items) list.append(std::exchange(before, separator)).append(item);
+  return list;
 }
 
 /// Throws InputError with the parts as its message.

@@ -7,6 +7,9 @@ namespace shrom::geometry {
 /// Whether the outline is a body at all: three points or more, and not all on one line.
 [[nodiscard]] bool encloses_area(OutlineView outline);
 
+/// Whether any contour is.
+[[nodiscard]] bool has_body(ShapeView shape);
+
 /// Throws InputError if a coordinate is not finite, or the shape has more points or bodies than the limits.
 void check_limits(ShapeView shape);
 

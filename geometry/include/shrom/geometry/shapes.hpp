@@ -24,6 +24,11 @@ struct Attributes {
   std::vector<std::string> parameter_names;
   std::vector<Note> notes;  ///< Any other text that came with the shapes.
 
+  /// Whether more than names is known.
+  [[nodiscard]] bool are_described() const {
+    return !(label.empty() && sequence.empty() && time.empty() && parameter_names.empty() && notes.empty());
+  }
+
   /// The attributes of the listed shapes, in the listed order.
   [[nodiscard]] Attributes select(std::span<const Index> shapes) const;
 };
@@ -60,8 +65,14 @@ struct Shapes : Attributes {
   void add(ShapeView shape);
   /// The listed shapes with their attributes, in the listed order.
   [[nodiscard]] Shapes select(std::span<const Index> shapes) const;
+  /// The same, but shapes that were known by their position keep it as their id.
+  [[nodiscard]] Shapes select_named(std::span<const Index> shapes) const;
+
   /// The shape's id, or else its position from 0.
   [[nodiscard]] std::string name(Index i) const;
+  /// "SOURCE: " or nothing, to begin a message with.
+  [[nodiscard]] std::string heading() const { return source.empty() ? "" : source + ": "; }
+
   /// "SOURCE: shape NAME", to begin a message with.
   [[nodiscard]] std::string place(Index i) const;
   /// The shapes of each sequence in order of time, with the sequences in order of first appearance. Shapes without

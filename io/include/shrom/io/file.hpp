@@ -44,6 +44,9 @@ class OutputFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Makes a folder and those above it, unless they are there. Throws Error.
+void make_folder(const std::filesystem::path& path);
+
 /// Whether the path names a device, a pipe or an open descriptor. None of these may be replaced.
 [[nodiscard]] bool is_stream(const std::filesystem::path& path);
 

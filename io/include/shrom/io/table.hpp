@@ -35,8 +35,6 @@ class Table {
   /// usual synonym. Throws if two columns match equally well.
   [[nodiscard]] std::optional<Index> find(std::string_view name) const;
 
-  /// Whether every cell is a number or missing.
-  [[nodiscard]] bool holds_numbers(Index column) const;
   [[nodiscard]] std::vector<double> numbers(Index column, Missing missing = Missing::refused) const;
   [[nodiscard]] std::vector<std::string> texts(Index column) const;
   /// "SOURCE: line N", to begin a message with.

@@ -1,5 +1,5 @@
+#include <shrom/knn/components.hpp>
 #include <shrom/knn/disjoint_sets.hpp>
-#include <shrom/knn/paths.hpp>
 
 namespace shrom::knn {
 
