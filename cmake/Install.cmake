@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shrom)
 install(TARGETS shrom EXPORT shrom INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT shrom NAMESPACE shrom:: FILE shrom-targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/shrom-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/shrom-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/shrom-config.cmake ${PROJECT_BINARY_DIR}/shrom-config-version.cmake DESTINATION ${package_folder})
 
 # The pkg-config file NAME.pc, which needs the packages REQUIRES.

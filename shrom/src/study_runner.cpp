@@ -42,6 +42,9 @@ std::string spelled(Options options) {
   return words;
 }
 
+/// The last release that changed, beyond rounding, what these options train. Runs outlive the other upgrades.
+const char* method_version(const FitOptions& options) { return options.isometry > 0.0 ? "0.2.0" : "0.1.0"; }
+
 Figures read_figures(const std::filesystem::path& path) {
   if (!std::filesystem::exists(path)) return {};
   const io::Table table = io::read_table(path, {.separator = ',', .decimal = '.'});
@@ -98,7 +101,7 @@ StudyRunner::StudyRunner(std::vector<Study> studies, const Shapes& shapes, Films
       for (Index seed = 0; seed < options_.seeds; ++seed) {
         const FitOptions chosen =
             with_place([&] { return text(study.name, ", row ", arm.label); }, [&] { return options_for(arm, seed); });
-        const std::string key = text(version(), "\n", arm.classes ? spelled(*arm.classes) : corpus, "\n",
+        const std::string key = text(method_version(chosen), "\n", arm.classes ? spelled(*arm.classes) : corpus, "\n",
                                      arm.per_topology, spelled(options_.evaluation), "\n", spell_options(chosen));
         const auto [entry, is_new] = known.try_emplace(key, runs_.size());
         const std::string name =
