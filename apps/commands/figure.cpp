@@ -106,7 +106,7 @@ struct FigureCall {
     const Shapes real = inputs.read(call, paths.first(1));
     Shapes other = inputs.read(call, paths.last(1));
     require(real.size() == other.size(), paths[0].string(), " has ", real.size(), " shapes and ", paths[1].string(),
-            " has ", other.size(), "; an overlay pairs them in order");
+            " has ", other.size(), "; an overlay needs as many of each");
     // The same names in another order pair by name.
     std::map<std::string_view, Index> position;
     for (Index i = 0; i < std::ssize(other.id); ++i) position[other.id[i]] = i;

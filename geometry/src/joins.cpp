@@ -100,12 +100,21 @@ std::span<const Join> Joiner::spanning_tree(ShapeView shape) {
   const auto is_longer = [](const Lead& a, const Lead& b) {
     return std::tie(a.join.length, a.join.parent, a.node) > std::tie(b.join.length, b.join.parent, b.node);
   };
+  const auto is_stale = [&](const Lead& lead) {
+    return all_joined_[lead.node] != 0 || lead.join.length > shortest_[lead.node];
+  };
   const auto add = [&](const Lead& lead) {
+    if (is_stale(lead)) return;
+    if (lead.exact) shortest_[lead.node] = lead.join.length;
+    if (leads_.size() == leads_.capacity()) {
+      std::erase_if(leads_, is_stale);
+      std::ranges::make_heap(leads_, is_longer);
+      leads_.reserve(2 * leads_.size());
+    }
     leads_.push_back(lead);
     std::ranges::push_heap(leads_, is_longer);
   };
   const auto add_bound = [&](Index parent, Index node) {
-    if (all_joined_[node] != 0) return;
     add({{.parent = parent, .length = std::sqrt(bodies_.box_of(parent).squared_distance(boxes.nodes[node]))},
          node,
          false});
@@ -118,14 +127,16 @@ std::span<const Join> Joiner::spanning_tree(ShapeView shape) {
   leads_.clear();
   leads_.reserve(32 * shape.bodies());
   all_joined_.assign(boxes.nodes.size(), 0);
+  shortest_.assign(boxes.nodes.size(), HUGE_VAL);
   for (Index i = 0; i < boxes.first_leaf(); ++i) {
     if (i >= shape.bodies() || bodies_.body_at(i) == 0) mark_joined(boxes.first_leaf() + i);
   }
   for (add_bound(0, 1); all_joined_[1] == 0;) {
     std::ranges::pop_heap(leads_, is_longer);
-    const auto [join, node, exact] = leads_.back();
+    const Lead lead = leads_.back();
     leads_.pop_back();
-    if (all_joined_[node] != 0) continue;
+    if (is_stale(lead)) continue;
+    const auto& [join, node, exact] = lead;
     if (exact) {
       tree_.push_back(join);
       mark_joined(node);

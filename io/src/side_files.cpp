@@ -1,5 +1,7 @@
 #include "side_files.hpp"
 
+#include <shrom/core/random.hpp>
+
 #include "attributes.hpp"
 #include "rows.hpp"
 
@@ -94,6 +96,21 @@ void add_value_lines(Shapes& shapes, std::string_view content, const SideFile& s
   set_attributes(shapes, {name}, {std::move(values)}, marks);
 }
 
+/// Whether the file of NAME=FILE is a table rather than lines that hold commas: it has a column NAME, or names a shape.
+bool is_table(RowReader rows, const Shapes& shapes, std::string_view name) {
+  if (std::ranges::count(rows.names, lower_case(name), lower_case) > 0) return true;
+  const std::vector<Index> key = find_columns(rows.names, "shape");
+  if (key.empty()) return false;
+  Cells keys;
+  try {
+    while (rows.next()) keys.emplace_back(rows.cells()[key[0]]);
+  } catch (const InputError&) {  // Lines need not have equal numbers of commas.
+    return false;
+  }
+  const RowFinder finder(keys);
+  return std::ranges::any_of(core::iota(shapes.size()), [&](Index i) { return finder.find(shapes.name(i)) != no_row; });
+}
+
 void add_side_text(Shapes& shapes, std::string_view content, const SideFile& side, const ReadOptions& options) {
   RowReader rows(content, options.text);
   std::vector<std::string> names = rows.names;
@@ -101,10 +118,7 @@ void add_side_text(Shapes& shapes, std::string_view content, const SideFile& sid
   const bool is_list =
       names.size() == 1 || (!rows.has_header && content.find_first_of(";\t") == std::string_view::npos &&
                             is_number(trim(content.substr(0, content.find('\n')))));
-  const bool line_a_shape = std::ranges::count(trim(content), '\n') + 1 == shapes.size();
-  const bool is_table =
-      rows.has_header && (find_column(names, side.name) || (find_column(names, "shape") && !line_a_shape));
-  if (is_list || (!side.name.empty() && !is_table))
+  if (is_list || (!side.name.empty() && !is_table(rows, shapes, side.name)))
     return add_value_lines(shapes, content, side, decimal_marks(options.text));
   require(rows.has_header, "it needs a header that names its columns; for one value a line, write --table NAME=FILE");
 

@@ -77,6 +77,11 @@ void CsvRows::cell(double value) {
 
 void CsvRows::cell(Index value) { text_.append(std::to_string(value)) += ','; }
 
+void CsvRows::end_row() {
+  if (text_.ends_with(',')) text_.pop_back();
+  text_ += '\n';
+}
+
 void CsvWriter::end_row() {
   CsvRows::end_row();
   file_.write(text());

@@ -86,12 +86,12 @@ void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph
   // At a high rate, that means that its units have died. At a low one, training may just have been short.
   if (!(at_end <= 1.25 * std::max(at_start, of_mean) + negligible) ||
       (learned_nothing && fitting.options.rate > 0.01)) {
-    throw Diverged(text("training the autoencoder diverged: it does no better than one mean shape for all. ",
+    throw Diverged(text("training the autoencoder diverged: it does hardly better than one mean shape for all. ",
                         "Try a learning rate below ", fitting.options.rate));
   }
   if (learned_nothing)
     fitting.summary.remarks.emplace_back(
-        "the model does no better than one mean shape for all; it may need more steps");
+        "the model does hardly better than one mean shape for all; it may need more steps");
   fitting.summary.history = state.history;
   fitting.summary.figures["steps"] = static_cast<double>(state.adam.steps);
 }

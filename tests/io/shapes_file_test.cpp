@@ -162,6 +162,9 @@ TEST_CASE("side files are matched by name, or else by order", "[io]") {
   CHECK(with("5\n6\n").parameter_names == Names{"dose"});
   CHECK(with("5\n6\n", "label").label == Names{"5", "6"});
   CHECK(with("cell, round\ncell, long\n", "label").label == Names{"cell, round", "cell, long"});
+  CHECK(with("class, A\n\nclass, B, C\n", "label").label == Names{"class, A", "class, B, C"});
+  CHECK(with("shape,kind\nb,big\n", "label").label == Names{"", "big"});
+  CHECK(with("shape,V,,\na,1,,\nb,2,,\n").parameters == Matrix{{1}, {2}});
   CHECK(with("file,kind\nb,big\na,small\n", "label").label == Names{"small", "big"});
   CHECK(with("V,W\n1,2\n3,4\n", "W").parameters == Matrix{{2}, {4}});
   CHECK_THROWS_WITH(with("file,V,W\na,1,2\nb,3,4\n", "U"), mentions("without a column \"U\""));

@@ -12,7 +12,7 @@ namespace shrom {
 [[nodiscard]] Training autoencoder_training(Codec& codec, const Objective<float>& objective);
 
 /// Trains `codec` on the corpus. `graph` is needed if the options have a graph term or rarity weights.
-/// Throws Diverged if it ends no better than the mean shape, and either far worse than it began or at a high rate.
+/// Throws Diverged if it ends hardly better than the mean shape, and either far worse than it began or at a high rate.
 void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph, Fitting& fitting);
 
 }  // namespace shrom

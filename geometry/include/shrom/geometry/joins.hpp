@@ -46,7 +46,8 @@ class Joiner {
   std::vector<BoxTree> edges_;  // For each body.
   BodyTree bodies_;
   std::vector<char> all_joined_;  // For each node of that tree.
-  std::vector<Lead> leads_;
+  std::vector<double> shortest_;  // For each node: the length of the best link known, if it is a leaf.
+  std::vector<Lead> leads_;       // A heap.
   std::vector<Join> tree_;
 };
 

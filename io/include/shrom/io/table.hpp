@@ -64,7 +64,7 @@ class CsvRows {
   void cell(Index value);
   /// The cells of another's unfinished row.
   void cells(const CsvRows& other) { text_ += other.text_; }
-  void end_row() { text_.back() = '\n'; }
+  void end_row();
 
   [[nodiscard]] std::string_view text() const { return text_; }
   void clear() { text_.clear(); }
