@@ -9,7 +9,7 @@ namespace {
 template <class T>
 Block<T> evaluate(const Nonlinearity<T>& f, const Var<T>& x) {
   const auto& kernels = core::kernels_of<T>();
-  const Block<T> slope{x.tape->template scratch<T>(x.value.size()).data(), x.rows(), x.cols()};
+  const Block<T> slope = x.tape->matrix(x.rows(), x.cols()).value;
   if (f.activation == Activation::silu) {
     kernels.silu(x.value.data, f.dropout, slope.data, slope.size());
   } else {

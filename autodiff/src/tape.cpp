@@ -1,13 +1,16 @@
 #include <shrom/autodiff/tape.hpp>
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 namespace shrom::autodiff {
 
 template <class T>
 void Tape<T>::clear(bool learning) {
+  // Other cores have read this memory. One long fill takes it back several times faster than stores one by one do.
+  for (Page& page : pages_) std::memset(page.memory.data(), 0, std::exchange(page.used, 0));
   page_ = 0;
-  used_ = 0;
   adjoints_.clear();
   uses_.clear();
   learning_ = learning;
@@ -16,23 +19,18 @@ void Tape<T>::clear(bool learning) {
 template <class T>
 void* Tape<T>::allocate(std::size_t bytes) {
   bytes = (bytes + 63) / 64 * 64;
-  for (; page_ < pages_.size() && used_ + bytes > pages_[page_].size(); ++page_) used_ = 0;
+  while (page_ < pages_.size() && pages_[page_].used + bytes > pages_[page_].memory.size()) ++page_;
   if (page_ == pages_.size())
-    pages_.emplace_back(std::max(bytes, std::size_t{1 << 15} << std::min<std::size_t>(page_, 5)));
-  used_ += bytes;
-  return pages_[page_].data() + used_ - bytes;
+    pages_.push_back(
+        {core::LineVector<std::byte>(std::max(bytes, std::size_t{1 << 15} << std::min<std::size_t>(page_, 5)))});
+  Page& page = pages_[page_];
+  return page.memory.data() + std::exchange(page.used, page.used + bytes);
 }
 
 template <class T>
 Var<T> Tape<T>::matrix(Index rows, Index cols, bool with_gradient) {
-  // Zeroing is no waste where all is overwritten. Other cores have read these lines, and one long fill takes them back
-  // several times faster than stores one by one do.
-  const auto zeros = [&](bool wanted) {
-    Block<T> block{nullptr, rows, cols};
-    if (wanted) std::fill_n(block.data = scratch<T>(block.size()).data(), block.size(), T(0));
-    return block;
-  };
-  return {this, zeros(true), zeros(with_gradient)};
+  const Index size = rows * core::padded(cols);
+  return {this, {scratch<T>(size).data(), rows, cols}, {with_gradient ? scratch<T>(size).data() : nullptr, rows, cols}};
 }
 
 template <class T>

@@ -16,6 +16,8 @@ if __name__ == "__main__":
     shapes = np.load(sys.argv[1])
     points, offsets = shapes["points"], shapes["contour_offsets"]
     outlines = [points[offsets[c] : offsets[c + 1]].T.astype(float) for c in shapes["shape_offsets"][:-1][:200]]
+    # Its splines fail on a repeated point.
+    outlines = [outline[:, np.diff(outline, prepend=np.inf).any(axis=0)] for outline in outlines]
     for _ in range(2):  # The first round warms up.
         began = perf_counter()
         for outline in outlines:

@@ -12,11 +12,13 @@ constexpr double full_turn = 2 * std::numbers::pi;
 Complex as_complex(const Point& point) { return {point.x(), point.y()}; }
 
 /// exp(i x). Most edges are a small part of a turn, where this series is exact to rounding and far quicker.
-Complex turn_by(double x) {
+inline Complex turn_by(double x) {
   if (std::abs(x) > 0.2) return std::polar(1.0, x);
-  const double s = x * x;
-  return {1 + s * (-1. / 2 + s * (1. / 24 + s * (-1. / 720 + s * (1. / 40320 - s * (1. / 3628800))))),
-          x + x * s * (-1. / 6 + s * (1. / 120 + s * (-1. / 5040 + s * (1. / 362880 - s * (1. / 39916800)))))};
+  constexpr double terms[][2] = {
+      {1. / 40320, 1. / 362880}, {-1. / 720, -1. / 5040}, {1. / 24, 1. / 120}, {-1. / 2, -1. / 6}, {1, 1}};
+  Point sums(-1. / 3628800, -1. / 39916800);  // Of cos x and of sin x / x.
+  for (const auto& term : terms) sums = x * x * sums + Point(term[0], term[1]);
+  return {sums[0], x * sums[1]};
 }
 
 }  // namespace
@@ -35,7 +37,7 @@ void fourier_series(const Tour& tour, std::span<Complex> series) {
   for (Index j = 0; j < n; first = times(first, turn_by(-full_turn * tour.shares[j++]))) {
     c[0] += tour.shares[j] * (as_complex(tour.points[j]) + 0.5 * step_of(j));
     if (tour.shares[j] < 1e-12) continue;
-    const Complex velocity = step_of(j) / tour.shares[j];
+    const Complex velocity = step_of(j) * (1 / tour.shares[j]);
     const Complex jump = std::exchange(before, velocity) - velocity;
 
     Complex wave = first;

@@ -6,6 +6,12 @@
 #include <utility>
 
 namespace shrom::geometry {
+namespace {
+
+/// i % n, without a division on the first two laps.
+Index on_loop(Index i, Index n) { return i < n ? i : i < 2 * n ? i - n : i % n; }
+
+}  // namespace
 
 void Splitter::operator()(std::span<const Point> steps, std::span<const double> gaps, Shape& shape) {
   shape.clear();
@@ -33,7 +39,7 @@ void Splitter::find_legs(std::span<const double> gaps) {
   legs_.clear();
   const Index n = std::ssize(gaps);
   if (n == 0) return;
-  const auto gap = [&](Index i) { return gaps[i % n]; };
+  const auto gap = [&](Index i) { return gaps[on_loop(i, n)]; };
   const Index origin = std::ranges::min_element(gaps) - gaps.begin();  // No leg runs across it.
   Index free_from = origin;
   for (Index i = origin + 1; i < origin + n; ++i) {
@@ -122,9 +128,9 @@ void Splitter::take_out(Leg& leg, std::span<const double> gaps) {
   double mass = 0.0;
   double squares = 0.0;
   for (Index i = leg.first; i < end; ++i) {
-    const double gap = std::min(1.0, gaps[i % n]);
+    const double gap = std::min(1.0, gaps[on_loop(i, n)]);
     const double weight = (gap * gap) * (gap * gap) * (gap * gap);
-    rate += weight * steps_[i % n];
+    rate += weight * steps_[on_loop(i, n)];
     purity += weight;
     squares += weight * gap;
     mass += gap;
@@ -135,13 +141,13 @@ void Splitter::take_out(Leg& leg, std::span<const double> gaps) {
   double taken = 0.0;
   leg.middle = leg.first;
   for (Index i = leg.first; i < end; ++i) {
-    const double gap = std::min(1.0, gaps[i % n] / plateau);
+    const double gap = std::min(1.0, gaps[on_loop(i, n)] / plateau);
     if (taken + gap / 2 < mass / plateau / 2) leg.middle = i + 1;
     taken += gap;
-    solid_[i % n] = 1 - gap;
+    solid_[on_loop(i, n)] = 1 - gap;
     // Where the step is all connector, it is the connector that bends or changes speed, and not the outline.
-    const Point part = gap > 0.9 ? Point(gap * steps_[i % n]) : Point(gap * rate);
-    steps_[i % n] -= part;
+    const Point part = gap > 0.9 ? Point(gap * steps_[on_loop(i, n)]) : Point(gap * rate);
+    steps_[on_loop(i, n)] -= part;
     leg.displacement += part;
   }
 }
@@ -158,8 +164,8 @@ void Splitter::gather_body(Index after_leg, Shape& shape) {
     Point step = Point::Zero();
     double solid = 0.0;
     for (Index i = legs_[leg].middle; i < end; ++i) {
-      step += steps_[i % n];
-      solid += solid_[i % n];
+      step += steps_[on_loop(i, n)];
+      solid += solid_[on_loop(i, n)];
       if (solid < 0.3) continue;  // Too little outline to make an edge of.
       shape.points.push_back(std::exchange(step, Point::Zero()));
       solid = 0.0;

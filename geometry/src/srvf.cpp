@@ -1,4 +1,5 @@
 #include <shrom/core/error.hpp>
+#include <shrom/core/kernels.hpp>
 #include <shrom/core/sphere.hpp>
 #include <shrom/geometry/srvf.hpp>
 
@@ -21,16 +22,21 @@ double angle_between(std::span<const T> a, std::span<const T> b) {
 template <class T>
 double to_srvf(OutlineView outline, std::span<T> q) {
   const Index n = std::ssize(outline);
-  const double length = perimeter(outline);  // Also the squared norm of q before scaling.
-  require(length > 0.0, "an outline needs two distinct points, got ", n, " equal ones");
   for (Index i = 0; i < n; ++i) {
     // Forward differences: centred ones would pull a connector's two legs apart.
     const Point step = outline[i + 1 < n ? i + 1 : 0] - outline[i];
-    const double speed = step.norm();
-    const double scale = speed > 0.0 ? 1 / std::sqrt(speed * length) : 0.0;
-    q[2 * i] = static_cast<T>(scale * step.x());
-    q[2 * i + 1] = static_cast<T>(scale * step.y());
+    q[2 * i] = static_cast<T>(step.x());
+    q[2 * i + 1] = static_cast<T>(step.y());
   }
+  for (Index i = 0; i < n; ++i) {
+    const T speed = std::sqrt(q[2 * i] * q[2 * i] + q[2 * i + 1] * q[2 * i + 1]);
+    const T scale = 1 / std::sqrt(speed + std::numeric_limits<T>::min());
+    q[2 * i] *= scale;
+    q[2 * i + 1] *= scale;
+  }
+  const T length = core::kernels_of<T>().dot(q.data(), q.data(), 2 * n);  // The squared norm of q is the perimeter.
+  require(length > 0, "an outline needs two distinct points, got ", n, " equal ones");
+  as_row(q.first(2 * n)) *= 1 / std::sqrt(length);
   return length;
 }
 
@@ -48,17 +54,13 @@ template double to_srvf(OutlineView, std::span<double>);
 template void srvf_steps(std::span<const float>, Outline&);
 template void srvf_steps(std::span<const double>, Outline&);
 
-double integrate_closed(std::span<Point> steps) {
+Point integrate_closed(std::span<Point> steps) {
   Point gap = Point::Zero();
-  double length = 0.0;
-  for (const Point& step : steps) {
-    gap += step;
-    length += step.norm();
-  }
+  for (const Point& step : steps) gap += step;
   const Point drift = gap / static_cast<double>(steps.size());
   Point position = Point::Zero();
   for (Point& step : steps) position += std::exchange(step, position) - drift;
-  return length > 0.0 ? gap.norm() / length : 0.0;
+  return gap;
 }
 
 double geodesic(std::span<const float> a, std::span<const float> b) { return angle_between(a, b); }

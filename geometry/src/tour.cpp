@@ -10,13 +10,6 @@ void Tour::clear() {
   is_gap.clear();
 }
 
-void Tour::add(const Point& point, double share, bool gap) {
-  if (share <= 0.0) return;
-  points.push_back(point);
-  shares.push_back(share);
-  is_gap.push_back(static_cast<char>(gap));
-}
-
 void Tour::normalise() {
   const double scale = 1 / std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares) share *= scale;

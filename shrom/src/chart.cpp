@@ -131,6 +131,13 @@ void Chart<T>::to_output(std::span<const float> features, std::span<T> output) c
 template <class T>
 Var<T> Chart<T>::loss(Var<T> output, const MatrixViewF& features, std::span<const Index> rows,
                       const OutlineWeights& weights) const {
+  if (kind != ChartKind::outline && on_sphere && width == curve_width) {
+    // Between unit rows the squared distance is 2 - 2 cos, which needs no scaled copy of the output.
+    const Var<T> truth = gather(*output.tape, features, rows);
+    const Var<T> answer = restore(output);
+    const Var<T> cosines = multiply(row_dots(answer, truth), power(row_dots(answer, answer), -0.5, 1e-20));
+    return combine(T(2) / static_cast<T>(width), row_dots(truth, truth), T(-2) / static_cast<T>(width), cosines);
+  }
   if (kind != ChartKind::outline) {
     const Var<T> squares = squared_distances(to_features(output), gather(*output.tape, features, rows));
     return combine(T(1) / static_cast<T>(width), squares, 0, squares);

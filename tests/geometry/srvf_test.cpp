@@ -20,7 +20,7 @@ TEST_CASE("outline to SRVF to outline is exact to rounding", "[geometry]") {
   const double length = to_srvf<double>(outline, q);
   Outline back;
   srvf_steps<double>(q, back);
-  CHECK(integrate_closed(back) < 1e-15);
+  CHECK(integrate_closed(back).norm() < 1e-15);
   for (std::size_t i = 0; i < outline.size(); ++i) REQUIRE((outline[0] + length * back[i] - outline[i]).norm() < 1e-13);
 }
 
@@ -38,7 +38,7 @@ TEST_CASE("the midpoint of a circle and a thin L is open, and closing it reports
   for (const Point& step : steps) gap += step;
   Outline points = steps;
   CHECK(gap.norm() > 0.01);
-  CHECK_THAT(integrate_closed(points), near(gap.norm(), 1e-12));
+  CHECK_THAT(integrate_closed(points).norm(), near(gap.norm(), 1e-12));
   CHECK((points.back() + steps.back() - gap / 200 - points.front()).norm() < 1e-14);
 }
 

@@ -17,6 +17,10 @@ inline T sum_terms(const T* x, const T* y, Index n, Term term) {
     even += term(load(x + i), load(y + i));
     odd += term(load(x + i + lanes<T>), load(y + i + lanes<T>));
   }
+  if (i + lanes<T> <= n) {
+    even += term(load(x + i), load(y + i));
+    i += lanes<T>;
+  }
   T sum = sum_of<T>(even + odd);
   for (; i < n; ++i) sum += term(x[i], y[i]);
   return sum;

@@ -55,7 +55,7 @@ struct Chart {
   /// The features that a network's output, a Var or a Dual, stands for.
   template <class V>
   V to_features(V output) const {
-    const V all = output_scale.size() > 0 ? scale_columns(output, output_scale, output_mean) : output;
+    const V all = restore(output);
     if (!on_sphere) return all;
     V curve = columns(all, 0, curve_width);
     if (kind == ChartKind::outline) curve = multiply(curve, power(pair_sums(multiply(curve, curve)), -0.25, 1e-12));
@@ -69,6 +69,12 @@ struct Chart {
   /// error of the features, or in the outline chart, which must be standardised, about 1 - IoU.
   Var<T> loss(Var<T> output, const MatrixViewF& features, std::span<const Index> rows,
               const OutlineWeights& weights) const;
+
+ private:
+  template <class V>
+  V restore(V output) const {
+    return output_scale.size() > 0 ? scale_columns(output, output_scale, output_mean) : output;
+  }
 };
 
 /// The network's input for each row of features.

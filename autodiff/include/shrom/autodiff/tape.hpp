@@ -79,11 +79,16 @@ class alignas(64) Tape {
     void (*run)(const void*);
   };
 
+  struct Page {
+    core::LineVector<std::byte> memory;  // Zeros, past what is used.
+    std::size_t used = 0;
+  };
+
   void* allocate(std::size_t bytes);
 
-  std::vector<core::LineVector<std::byte>> pages_;
+  std::vector<Page> pages_;
   std::size_t page_ = 0;
-  std::size_t used_ = 0;
+
   std::vector<Recorded> adjoints_;
   std::vector<Use> uses_;
   bool learning_ = false;

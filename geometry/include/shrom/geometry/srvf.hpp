@@ -7,7 +7,8 @@ namespace shrom::geometry {
 // An SRVF of N points is 2N numbers, x and y in turn, of unit norm. Equations are those of docs/method.md.
 
 /// Equation 2: writes the square-root velocity function q = v / sqrt(|v|) of a closed outline, scaled to unit norm,
-/// and returns the perimeter. Throws InputError if the outline has no length.
+/// and returns the perimeter. The squares of the edges must be in the range of T. Throws InputError if the outline has
+/// no length.
 template <class T>
 double to_srvf(OutlineView outline, std::span<T> q);
 
@@ -16,8 +17,8 @@ template <class T>
 void srvf_steps(std::span<const T> q, Outline& steps);
 
 /// Turns steps into the points that they visit from the origin, in place. The mean step is taken from each, so that
-/// the outline closes. Returns the gap that this closed, as a fraction of the length.
-double integrate_closed(std::span<Point> steps);
+/// the outline closes. Returns the gap that this closed.
+Point integrate_closed(std::span<Point> steps);
 
 /// Equation 3: the angle between two vectors of any length, in radians.
 [[nodiscard]] double geodesic(std::span<const float> a, std::span<const float> b);

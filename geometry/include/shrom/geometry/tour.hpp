@@ -13,7 +13,12 @@ struct Tour {
 
   void clear();
   /// Adds a point, with the edge that leaves it.
-  void add(const Point& point, double share, bool gap);
+  void add(const Point& point, double share, bool gap) {
+    if (share <= 0.0) return;
+    points.push_back(point);
+    shares.push_back(share);
+    is_gap.push_back(static_cast<char>(gap));
+  }
   /// Scales the shares to a sum of 1.
   void normalise();
 };
