@@ -14,10 +14,11 @@ Complex as_complex(const Point& point) { return {point.x(), point.y()}; }
 /// exp(i x). Most edges are a small part of a turn, where this series is exact to rounding and far quicker.
 inline Complex turn_by(double x) {
   if (std::abs(x) > 0.2) return std::polar(1.0, x);
-  constexpr double terms[][2] = {
-      {1. / 40320, 1. / 362880}, {-1. / 720, -1. / 5040}, {1. / 24, 1. / 120}, {-1. / 2, -1. / 6}, {1, 1}};
-  Point sums(-1. / 3628800, -1. / 39916800);  // Of cos x and of sin x / x.
-  for (const auto& term : terms) sums = x * x * sums + Point(term[0], term[1]);
+  // Of cos x and of sin x / x, in pairs of terms that do not wait for each other.
+  const double s = x * x;
+  const Point sums = (Point(1, 1) - s * Point(1. / 2, 1. / 6)) +
+                     s * s * (Point(1. / 24, 1. / 120) - s * Point(1. / 720, 1. / 5040)) +
+                     (s * s) * (s * s) * (Point(1. / 40320, 1. / 362880) - s * Point(1. / 3628800, 1. / 39916800));
   return {sums[0], x * sums[1]};
 }
 
@@ -33,8 +34,9 @@ void fourier_series(const Tour& tour, std::span<Complex> series) {
   const auto step_of = [&](Index j) { return as_complex(tour.points[j + 1 < n ? j + 1 : 0] - tour.points[j]); };
   // An edge of next to no share has a velocity made of rounding errors. It is passed over.
   Complex before = 0.0;
-  Complex first = 1.0;  // exp(-2 pi i t_j)
-  for (Index j = 0; j < n; first = times(first, turn_by(-full_turn * tour.shares[j++]))) {
+  Complex next = 1.0;  // exp(-2 pi i t_j)
+  for (Index j = 0; j < n; ++j) {
+    const Complex first = std::exchange(next, times(next, turn_by(-full_turn * tour.shares[j])));
     c[0] += tour.shares[j] * (as_complex(tour.points[j]) + 0.5 * step_of(j));
     if (tour.shares[j] < 1e-12) continue;
     const Complex velocity = step_of(j) * (1 / tour.shares[j]);
