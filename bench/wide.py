@@ -38,7 +38,8 @@ def save(path: Path, shapes: list[list[Outline]]) -> None:
 
 def save_frames(path: Path, count: int, side: int) -> None:
     """A dark, noisy ellipse on each."""
-    y, x = np.ogrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
+    x = np.linspace(-1, 1, side)
+    y = x[:, None]
     frames = [np.where(np.hypot(x / (0.3 + 0.04 * i), y / 0.4) < 1, 40, 200) for i in range(count)]
     np.save(path, np.stack([(frame + RANDOM.integers(0, 20, frame.shape)).astype(np.uint8) for frame in frames]))
 
