@@ -85,7 +85,7 @@ void resample(OutlineView outline, Index count, Outline& out) {
   const std::span<Point> samples = std::span(out).last(count);
   double start = 0.0;  // The arc length at which edge i starts.
   for (Index i = 0, taken = 0; i < n; ++i) {
-    const Point corner = outline[i];
+    const Point& corner = outline[i];
     const Point edge = outline[i + 1 < n ? i + 1 : 0] - corner;
     const double length = edge.norm();
     const Point direction = length > 0.0 ? Point(edge / length) : edge;
