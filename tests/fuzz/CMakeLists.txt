@@ -5,8 +5,8 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 file(GLOB sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/image_*.cpp)
-foreach(name core/src/parallel core/src/statistics geometry/src/facets geometry/src/level_set geometry/src/outline
-             geometry/src/shapes geometry/src/tracing)
+foreach(name core/src/parallel core/src/random core/src/statistics geometry/src/facets geometry/src/level_set
+             geometry/src/outline geometry/src/shapes geometry/src/tracing)
   list(APPEND sources ${root}/${name}.cpp)
 endforeach()
 
