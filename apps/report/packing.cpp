@@ -1,5 +1,7 @@
 #include "packing.hpp"
 
+#include <shrom/geometry/joins.hpp>
+
 #include "drawing.hpp"
 
 #include <bit>
@@ -20,7 +22,7 @@ std::vector<Index> telling_points(geometry::OutlineView body, double tolerance, 
     std::pair worst(tolerance, first);
     for (Index i = first + 1; i < last; ++i) {
       const Point ray = body[i] - body[first];
-      const double along = std::clamp(ray.dot(chord) / std::max(chord.squaredNorm(), 1e-300), 0.0, 1.0);
+      const double along = geometry::nearest_on_segment(body[i], body[first], body[last % n]);
       worst = std::max(worst, {(ray - along * chord).norm(), i});
     }
     if (worst.second > first) stretches.emplace(worst.first, first, worst.second, last);
