@@ -67,6 +67,7 @@ TEST_CASE("each alignment shortens a distance, and all are symmetric", "[geometr
     const MatrixF mirrored = shape_distances(srvfs, mode, {.threads = 1});
     CHECK(mirrored == mirrored.transpose());
     CHECK((table - mirrored).cwiseAbs().maxCoeff() < 1e-6);
+    if (mode != Align::rigid) CHECK(table == mirrored);  // A rigid distance rounds by the order of its two shapes.
     for (Index j = 0; j < 10; ++j)
       CHECK_THAT(table(3, j), near(align(row_span(srvfs, 3), row_span(srvfs, j), mode).distance, 1e-6));
     CHECK(table.diagonal().isZero(0));

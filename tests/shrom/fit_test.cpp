@@ -145,5 +145,7 @@ TEST_CASE("real bubbles and cells come back better than by PCA on x, y", "[fit][
   const auto path = real_data(GENERATE("bubbles/2023-09-20.npz", "cells/cells.txt"));
   if (!path) return;
   const std::map<std::string, double> figures = fit(io::read_shapes(*path)).summary.figures;
-  CHECK(figures.at("iou_mean") > figures.at("pca_xy_iou_mean"));  // The median of 65 cells is too noisy to tell.
+  CHECK(figures.at("iou_mean") > figures.at("pca_xy_iou_mean"));
+  // The median of 65 cells is too noisy to tell.
+  if (path->extension() == ".npz") CHECK(figures.at("iou_median") > figures.at("pca_xy_iou_median"));
 }
