@@ -30,9 +30,10 @@ function(shrom_add_small_program target source)
   target_link_libraries(${target} PRIVATE shrom::shrom ${ARGN})
 endfunction()
 
-# Adds one layer to the library: headers in MODULE/include, sources in MODULE/src.
+# Adds one layer to the library: headers in MODULE/include, sources in MODULE/src and its rooms.
 function(shrom_add_module module)
-  file(GLOB sources CONFIGURE_DEPENDS ${module}/src/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/src/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/core/src/kernels/") # Compiled once for each instruction set, below.
   target_include_directories(shrom PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${module}/include>)
   install(DIRECTORY ${module}/include/ TYPE INCLUDE)
   add_library(shrom_${module} OBJECT ${sources})

@@ -17,6 +17,7 @@ jpeg         | library libjpeg            | libjpeg-dev           | libjpeg-turb
 tiff         | library libtiff-4          | libtiff-dev           | libtiff-devel       | libtiff      | libtiff
 stb          | library stb                | libstb-dev            |                     |              |
 hdf5         | library hdf5               | libhdf5-dev           | hdf5-devel          | hdf5         | hdf5
+ffmpeg       | library libavformat libswscale | libavformat-dev libswscale-dev | ffmpeg-free-devel | ffmpeg | ffmpeg
 clang        | have clang++               | clang                 | clang               | clang        | llvm
 clang-openmp | have_clang_openmp          | clang libomp-dev      | clang libomp-devel  | clang openmp |
 clang-format | have clang-format          | clang-format          | clang-tools-extra   | clang        | clang-format
@@ -31,7 +32,7 @@ END
 }
 
 have() { command -v "$1"; } >/dev/null
-library() { pkg-config --exists "$1"; }
+library() { pkg-config --exists "$@"; }
 have_openmp() { [[ $OSTYPE != darwin* ]] || brew list libomp; } # It comes with GCC.
 have_clang_openmp() { clang++ -fopenmp -fsyntax-only -x c++ - <<<'#include <omp.h>'; }
 have_numpy() { python3 -c 'import numpy' || /usr/bin/python3 -c 'import numpy'; }

@@ -84,6 +84,8 @@ OptionGroup Inputs::options() {
        option("tracks", options_.tracks, "in label images, a label is one sequence through all pages and files"),
        optional_number("pixel-size", options_.pixel_size, {1e-30, 1e30},
                        "coordinates are in pixels of this size; multiply them by it"),
+       optional_number("frame-rate", options_.frame_rate, {1e-30, 1e30},
+                       "times are frame numbers; divide them by this"),
        {"columns", "NAME,...", "the columns of a table of points, as in shape,body,x,y", {}, set_columns},
        separator_option(options_.text),
        decimal_option(options_.text),
@@ -102,9 +104,9 @@ OptionGroup Inputs::options() {
        optional_number("sharpness", tracing.sharpness, {0, 1},
                        "leave out bodies whose edge rises less a pixel [0.06 of the contrast]"),
        optional_choice("border", tracing.border, "keep|drop",
-                       "all bodies at an image's border [drop those that it cuts]"),
+                       "all bodies at an image's border [drop those that it cuts; in a film, keep]"),
        option("overlay", overlay_, "FOLDER",
-              "write each image there, with kept bodies in green and the others in red")}};
+              "write each image there, with kept bodies in green, others in red, apparatus in blue")}};
 }
 
 geometry::Shapes Inputs::read(Call& call, std::span<const std::filesystem::path> paths) {

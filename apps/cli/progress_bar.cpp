@@ -18,6 +18,7 @@ void ProgressBar::show(const Progress& progress) {
   if (now - shown_at_ < std::chrono::milliseconds(on_terminal ? 100 : 3000) || progress.done == progress.total) return;
   shown_at_ = now;
 
+  visible_ = on_terminal;
   constexpr Index width = 24;
   const Index filled = width * progress.done / progress.total;
   std::fprintf(stderr, "%s%-16s [%s%s] %2td%%", on_terminal ? "\r\033[K" : "", stage_.c_str(),
@@ -30,7 +31,6 @@ void ProgressBar::show(const Progress& progress) {
     std::fprintf(stderr, "  %ld:%02ld remaining", left / 60, left % 60);
   }
   if (!on_terminal) std::fputc('\n', stderr);
-  visible_ = on_terminal;
 }
 
 void ProgressBar::erase() {

@@ -11,8 +11,7 @@ namespace {
 void run_info(Call& call) {
   Inputs inputs;
   const auto paths = call.parse({inputs.options()}, 1, 1);
-  const std::string extension = io::extension_of(paths[0]);
-  const bool is_model = extension == ".shrom" || (extension == ".npz" && io::Archive(paths[0]).has("encoder/layers"));
+  const bool is_model = Model::is_file(paths[0]);
   call.json.set("kind", is_model ? "model" : "shapes");
   if (!is_model) return report_shapes(call, inputs.read(call, paths));
 

@@ -20,7 +20,7 @@ Moments read_moments(const std::string& path, const Shapes& observed, const io::
   return moments;
 }
 
-void check_schemes(Call& call, const Model& model, const Shapes& observed, const Shapes& truth,
+void check_schemes(Call& call, const Model* model, const Shapes& observed, const Shapes& truth,
                    const ProtocolOptions& protocol, InterpolationOptions options) {
   const std::vector<std::string_view> names = split(scheme_names, '|');
   const Scheme asked = options.scheme;
@@ -30,6 +30,9 @@ void check_schemes(Call& call, const Model& model, const Shapes& observed, const
   for (std::size_t s = 0; s < names.size(); ++s) {
     options.scheme = static_cast<Scheme>(s);
     if (call.given("scheme") && options.scheme != asked) continue;
+    // Without a model, the default scheme is the plain one.
+    if (!call.given("scheme") && model == nullptr && (needs_model(options.scheme) || options.scheme == Scheme::corpus))
+      continue;
     const auto errors = run_protocol(model, observed, truth, protocol, options, call.execution());
     Json regimes;
     for (std::size_t r = 0; r < errors.size(); ++r) {
@@ -79,7 +82,7 @@ void run_interpolate(Call& call) {
                 "also anchor both sides of each topology change, as the paper does"),
          option("truth", truth_file, "FILE", "score against these frames, a noise-free twin of the sequence")}},
        inputs.options()},
-      2);
+      1);
   const bool checking = call.given("check");
   require_usage((factor > 0) + !times_file.empty() + checking == 1, "give one of --upsample, --times and --check");
   require_usage(checking == call.output().empty(), checking ? "--check writes no file" : "name the output with -o");
@@ -88,15 +91,14 @@ void run_interpolate(Call& call) {
     require_usage(file.empty() || !checking, "--check writes no file");
     if (!file.empty()) check_figure_output(file);
   }
-  const Model model = Model::load(paths[0]);
-  const Shapes observed = inputs.read(call, std::span(paths).subspan(1));
+  const std::optional<Model> loaded = Model::is_file(paths[0]) ? std::optional(Model::load(paths[0])) : std::nullopt;
+  const Model* const model = loaded ? &*loaded : nullptr;
+  require_usage(!loaded || paths.size() > 1, "name a film after the model");
+  const Shapes observed = inputs.read(call, std::span(paths).subspan(loaded ? 1 : 0));
   if (observed.time.empty()) {
     call.notice(text("The frames have no times, so they are taken to be at 0, 1, 2, ...",
                      observed.sequence.empty() ? " of one sequence" : ""));
   }
-  const auto empty =
-      std::ranges::count_if(core::iota(observed.size()), [&](Index i) { return observed[i].bodies() == 0; });
-  if (empty > 0) call.notice(text("Frames without a body are passed over: ", empty));
 
   if (checking) {
     const std::array<std::filesystem::path, 1> truth{truth_file};
@@ -116,11 +118,11 @@ void run_interpolate(Call& call) {
 }  // namespace
 
 const Command interpolate_command{
-    "interpolate", "MODEL SEQUENCE... (-o OUT (--upsample N | --times times.csv) | --check held-out)",
+    "interpolate", "[MODEL] FILM... (-o OUT (--upsample N | --times times.csv) | --check held-out)",
     "supply the states between observed frames",
     "Takes frames at any times, in one sequence or several, and returns outlines at the times asked for, in the\n"
-    "frames' own coordinates. The default scheme passes through the observed frames, follows the corpus between\n"
-    "them, and crosses pinch-off and coalescence.",
+    "frames' own coordinates. The default scheme tracks the bodies, gives each group of them a path through the\n"
+    "observed frames, and crosses pinch-off and coalescence. A model adds what it has learned from other films.",
     run_interpolate};
 
 }  // namespace shrom::cli

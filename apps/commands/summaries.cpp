@@ -101,7 +101,15 @@ void report_model(Call& call, const Model& model) {
     }
     call.say(tabulate(table));
   }
-  if (model.bridge) call.say("It has learned in-between frames from the corpus's sequences.");
+  if (figures.contains("bridge_weight")) {
+    call.say(text("In-between frames, mean 1 - IoU on ", std::llround(figure("in_between_trials")),
+                  " held-out trials: ", brief(figure("in_between_error")), " with the bridge, and ",
+                  brief(figure("in_between_plain_error")), " by the plain path. The bridge earned ",
+                  figure("bridge_weight") > 0 ? "a mean weight of " + brief(figure("bridge_weight")) : "no weight",
+                  "."));
+  } else if (model.bridge) {
+    call.say("It has learned in-between frames from the corpus's sequences.");
+  }
   if (!model.parameter_map) return;
   std::vector<std::string> fits;
   for (Index j = 1; j <= model.dimension(); ++j)

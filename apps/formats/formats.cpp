@@ -6,21 +6,18 @@
 
 namespace shrom::formats {
 
-#ifdef SHROM_WITH_HDF5
-/// HDF5 brings thirty libraries with it, which take longer to load than a small command runs. So its reader is a module
-/// beside the library, loaded when a file needs it.
-static geometry::Shapes read_hdf5(const std::filesystem::path& path) {
+/// HDF5 and FFmpeg each bring dozens of libraries with them, which take longer to load than a small command runs. So
+/// their readers are modules beside the library, loaded when a file needs them.
+template <class Function>
+static Function* from_module(const char* name, const char* function) {
   Dl_info library{};
   dladdr(version(), &library);
-  const std::filesystem::path file = std::filesystem::path(library.dli_fname).replace_filename(SHROM_HDF5_MODULE);
+  const std::filesystem::path file = std::filesystem::path(library.dli_fname).replace_filename(name);
   void* const module = dlopen(file.c_str(), RTLD_LAZY);
-  void* const reader = module != nullptr ? dlsym(module, "shrom_read_hdf5") : nullptr;
-  if (reader == nullptr) throw Error(text("cannot load the reader of HDF5: ", dlerror()));
-  geometry::Shapes shapes;
-  reinterpret_cast<void (*)(const std::filesystem::path&, geometry::Shapes&)>(reader)(path, shapes);
-  return shapes;
+  void* const found = module != nullptr ? dlsym(module, function) : nullptr;
+  if (found == nullptr) throw Error(text("cannot load the reader ", name, ": ", dlerror()));
+  return reinterpret_cast<Function*>(found);
 }
-#endif
 
 io::Decoders decoders() {
   io::Decoders all;
@@ -40,7 +37,18 @@ io::Decoders decoders() {
   all.bitmap = decode_bitmap;
 #endif
 #ifdef SHROM_WITH_HDF5
-  all.hdf5 = read_hdf5;
+  all.hdf5 = [](const std::filesystem::path& path) {
+    geometry::Shapes shapes;
+    from_module<void(const std::filesystem::path&, geometry::Shapes&)>(SHROM_HDF5_MODULE, "shrom_read_hdf5")(path,
+                                                                                                             shapes);
+    return shapes;
+  };
+#endif
+#ifdef SHROM_WITH_VIDEO
+  all.video = [](const std::filesystem::path& path, const io::PageSink& sink) {
+    from_module<void(const std::filesystem::path&, const io::PageSink&)>(SHROM_VIDEO_MODULE, "shrom_decode_video")(
+        path, sink);
+  };
 #endif
   return all;
 }

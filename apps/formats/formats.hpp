@@ -8,7 +8,8 @@ namespace shrom::formats {
 /// Those that this build has.
 [[nodiscard]] io::Decoders decoders();
 
-/// Writes a PNG of the image with what was traced in it: green for bodies that were kept, and red for the others.
+/// Writes a PNG of the image with what was traced in it: green for bodies that were kept, yellow for their contact
+/// with the apparatus, blue for the apparatus, and red for the other bodies.
 /// Throws Error, also if this build has no libpng.
 void write_overlay(const std::filesystem::path& path, const geometry::Image& image, const geometry::Tracing& tracing);
 

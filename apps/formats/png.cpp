@@ -97,14 +97,26 @@ void decode_png(const std::filesystem::path& path, const io::PageSink& sink) {
 void write_overlay(const std::filesystem::path& path, const geometry::Image& image, const geometry::Tracing& tracing) {
   std::vector<Colour> canvas = grey_canvas(image);
   const Index pen = 1 + std::max(image.rows(), image.cols()) / 1000;
+  const auto draw = [&](const geometry::Point& point,
+                        const Colour& colour) {  // Traced points are at most a pixel apart.
+    for (Index dot = 0; dot < pen * pen; ++dot) {
+      const Index x = std::clamp<Index>(std::lround(point.x()) + dot % pen - pen / 2, 0, image.cols() - 1);
+      const Index y = std::clamp<Index>(std::lround(point.y()) + dot / pen - pen / 2, 0, image.rows() - 1);
+      canvas[y * image.cols() + x] = colour;
+    }
+  };
+  constexpr Colour blue{40, 130, 255};
+  constexpr Colour green{0, 230, 90};
+  constexpr Colour yellow{255, 210, 0};
+  constexpr Colour red{255, 40, 60};
+  if (tracing.apparatus) {
+    for (const geometry::Point& point : tracing.apparatus->points) draw(point, blue);
+  }
   for (const geometry::TracedBody& body : tracing.bodies) {
-    const Colour colour = body.verdict == geometry::Verdict::kept ? Colour{0, 230, 90} : Colour{255, 40, 60};
-    for (const geometry::Point& point : body.outline) {  // Traced points are at most a pixel apart.
-      for (Index dot = 0; dot < pen * pen; ++dot) {
-        const Index x = std::clamp<Index>(std::lround(point.x()) + dot % pen - pen / 2, 0, image.cols() - 1);
-        const Index y = std::clamp<Index>(std::lround(point.y()) + dot / pen - pen / 2, 0, image.rows() - 1);
-        canvas[y * image.cols() + x] = colour;
-      }
+    for (std::size_t i = 0; i < body.outline.size(); ++i) {
+      const bool in_contact = !body.contact.empty() && body.contact[i] != 0;
+      const Colour left_out = body.verdict == geometry::Verdict::apparatus ? blue : red;
+      draw(body.outline[i], body.verdict != geometry::Verdict::kept ? left_out : in_contact ? yellow : green);
     }
   }
   png_image png{.version = PNG_IMAGE_VERSION,

@@ -1,5 +1,6 @@
 #include <shrom/core/error.hpp>
 #include <shrom/geometry/clean.hpp>
+#include <shrom/geometry/nesting.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -30,14 +31,6 @@ void add_corners(OutlineView outline, bool anticlockwise, Shape& out) {
   }
   out.points.pop_back();
   out.end_body();
-}
-
-/// A hole may touch its body's outline, so a few of its points vote.
-bool lies_inside(OutlineView inner, OutlineView outer) {
-  constexpr Index voters = 7;
-  Index votes = 0;
-  for (Index v = 0; v < voters; ++v) votes += contains(outer, inner[v * std::ssize(inner) / voters]) ? 1 : 0;
-  return 2 * votes > voters;
 }
 
 }  // namespace

@@ -1,6 +1,16 @@
 #include <shrom/geometry/outline.hpp>
 
+#include <algorithm>
+
 namespace shrom::geometry {
+
+void append_points(OutlineView body, std::span<const std::uint8_t> flags, std::vector<Point>& points,
+                   std::vector<std::uint8_t>& contact) {
+  points.insert(points.end(), body.begin(), body.end());
+  if (contact.empty() && std::ranges::count(flags, 0) == std::ssize(flags)) return;
+  contact.resize(points.size());
+  std::ranges::copy(flags, contact.end() - std::ssize(body));
+}
 
 // Sums are taken about the first point, so that a small outline far from the origin loses no digits.
 

@@ -31,10 +31,18 @@ Attributes Attributes::select(std::span<const Index> shapes) const {
 
 void Shapes::add(ShapeView shape) {
   for (Index b = 0; b < shape.bodies(); ++b) {
-    points.insert(points.end(), shape.body(b).begin(), shape.body(b).end());
+    append_points(shape.body(b), shape.contact_of(b), points, contact);
     contour_offsets.push_back(std::ssize(points));
   }
   shape_offsets.push_back(std::ssize(contour_offsets) - 1);
+}
+
+void Shapes::set_scene(const Shapes& other) {
+  pixel_size = other.pixel_size;
+  frame_bounds = other.frame_bounds;
+  axis = other.axis;
+  walls = other.walls;
+  mirrors = other.mirrors;
 }
 
 Shapes Shapes::select(std::span<const Index> shapes) const {
@@ -44,9 +52,7 @@ Shapes Shapes::select(std::span<const Index> shapes) const {
   for (const Index i : shapes) count += (*this)[i].all_points().size();
   selected.points.reserve(count);
   for (const Index i : shapes) selected.add((*this)[i]);
-  selected.pixel_size = pixel_size;
-  selected.frame_bounds = frame_bounds;
-  selected.axis = axis;
+  selected.set_scene(*this);
   selected.source = source;
   return selected;
 }

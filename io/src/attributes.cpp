@@ -121,18 +121,15 @@ Shapes join(std::vector<Shapes> parts) {
       whole.parameters.col(column).segment(first, part.size()) = part.parameters.col(p);
     }
     // What holds for a file holds for the whole if all files agree.
-    const bool is_first = &part == parts.data();
-    if (is_first) whole.frame_bounds = part.frame_bounds;
-    if (is_first) whole.axis = part.axis;
+    if (&part == parts.data()) whole.set_scene(part);
     if (part.pixel_size) whole.pixel_size = std::min(*part.pixel_size, whole.pixel_size.value_or(HUGE_VAL));
     if (!whole.frame_bounds || !part.frame_bounds || whole.frame_bounds->low != part.frame_bounds->low ||
         whole.frame_bounds->high != part.frame_bounds->high) {
       whole.frame_bounds.reset();
     }
-    if (!whole.axis || !part.axis || whole.axis->origin != part.axis->origin ||
-        whole.axis->direction != part.axis->direction) {
-      whole.axis.reset();
-    }
+    if (whole.axis != part.axis) whole.axis.reset();
+    if (whole.walls != part.walls) whole.walls.clear();
+    if (whole.mirrors != part.mirrors) whole.mirrors.clear();
     part = {};
   }
   return whole;

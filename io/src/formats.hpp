@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shrom/geometry/film_tracing.hpp>
 #include <shrom/io/read_options.hpp>
 
 #include <map>
@@ -17,7 +18,9 @@ struct Reading {
   std::string name;  ///< Tells it from the other files.
   bool in_folder = false;
   const ReadOptions* options = nullptr;
-  std::map<std::string, Index> tally;  ///< How often each thing worth a notice happened.
+  std::map<std::string, Index> tally;                ///< How often each thing worth a notice happened.
+  std::shared_ptr<const geometry::FilmTracer> film;  ///< If it is one of several frames in a folder.
+  bool alone = false;  ///< Whether it is the only file, which is then read on the calling thread.
 };
 
 template <class... Parts>
@@ -25,14 +28,24 @@ template <class... Parts>
   throw NoShapes(text(reason...));
 }
 
+/// The images in a file. They may be asked for more than once.
+struct Pages {
+  std::function<void(const PageSink&)> decode;
+  bool is_video = false;
+};
+
+/// Nothing unless the file is an image, a video, or an array of images.
+[[nodiscard]] std::optional<Pages> pages_of(const Reading& reading);
+/// Nothing unless the array has the shape (H, W) or (T, H, W) of images.
+[[nodiscard]] std::optional<Pages> array_pages(ArrayReader& array);
+
 /// Picks the reader by the file's content.
 [[nodiscard]] Shapes read_any_format(Reading& reading);
 
 [[nodiscard]] Shapes read_npz_shapes(Reading& reading);
 /// Outlines of shape (N, 2) or (S, N, 2), or images of shape (H, W) or (T, H, W).
 [[nodiscard]] Shapes read_array_shapes(ArrayReader& array, Reading& reading);
-/// Traces the pages that `decode` hands over.
-[[nodiscard]] Shapes read_image_shapes(const std::function<void(const PageSink&)>& decode, Reading& reading);
+[[nodiscard]] Shapes read_image_shapes(const Pages& pages, Reading& reading);
 /// Rows of points, which may be the ends of a solver's facets.
 [[nodiscard]] Shapes read_table_shapes(std::string_view content, Reading& reading);
 /// These two return nothing if the text is in another format.

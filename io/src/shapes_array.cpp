@@ -24,26 +24,30 @@ Shapes read_stacked_outlines(ArrayReader& array, Index length) {
 
 }  // namespace
 
+std::optional<Pages> array_pages(ArrayReader& array) {
+  const std::vector<Index>& extent = array.shape();
+  if (array.holds_text() || array.size() == 0 || extent.size() < 2 || extent.size() > 3) return std::nullopt;
+  const Index height = extent.end()[-2];
+  const Index width = extent.back();
+  if (std::min(height, width) < 5) return std::nullopt;
+  geometry::check_image_size(height, width);
+  return Pages{[height, width, pixels = array.values<float>()](const PageSink& sink) {
+    for (Index first = 0; first < std::ssize(pixels); first += height * width) {
+      sink(Eigen::Map<const geometry::Image>(&pixels[first], height, width));
+    }
+  }};
+}
+
 Shapes read_array_shapes(ArrayReader& array, Reading& reading) {
+  if (const std::optional<Pages> pages = array_pages(array)) return read_image_shapes(*pages, reading);
   const std::vector<Index>& extent = array.shape();
   const std::size_t rank = extent.size();
-  if (array.holds_text() || array.size() == 0 || rank < 2 || rank > 3 ||
-      (extent.back() != 2 && std::min(extent[rank - 2], extent.back()) < 5)) {
+  if (array.holds_text() || array.size() == 0 || rank < 2 || rank > 3 || extent.back() != 2) {
     no_shapes("its shape ", array.shape_text(),
               " is neither outlines, (N, 2) or (S, N, 2), nor images, (H, W) or (T, H, W)");
   }
   // OpenCV gives one contour the shape (N, 1, 2).
-  if (extent.back() == 2) return read_stacked_outlines(array, extent[rank - 2] == 1 ? extent[0] : extent[rank - 2]);
-
-  const Index height = extent[rank - 2];
-  geometry::check_image_size(height, extent.back());
-  const std::vector<float> pixels = array.values<float>();
-  const auto pages = [&](const PageSink& sink) {
-    for (Index first = 0; first < array.size(); first += height * extent.back()) {
-      sink(Eigen::Map<const geometry::Image>(&pixels[first], height, extent.back()));
-    }
-  };
-  return read_image_shapes(pages, reading);
+  return read_stacked_outlines(array, extent[rank - 2] == 1 ? extent[0] : extent[rank - 2]);
 }
 
 }  // namespace shrom::io

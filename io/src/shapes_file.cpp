@@ -6,6 +6,7 @@
 #include "formats.hpp"
 #include "input_list.hpp"
 #include "name_pattern.hpp"
+#include "shapes/folder_films.hpp"
 #include "side_files.hpp"
 
 #include <algorithm>
@@ -41,6 +42,8 @@ void set_pixel_size(Shapes& shapes, double size) {
   for (Point& point : shapes.points) point *= factor;
   if (auto& box = shapes.frame_bounds) box = {factor * box->low, factor * box->high};
   if (shapes.axis) shapes.axis->origin *= factor;
+  for (geometry::Line& wall : shapes.walls) wall.origin *= factor;
+  for (geometry::Line& mirror : shapes.mirrors) mirror.origin *= factor;
   shapes.pixel_size = size;
 }
 
@@ -52,7 +55,7 @@ struct Outcome {
   bool broken = false;
 };
 
-Outcome read_one(Reading& file, const std::optional<NamePattern>& pattern, bool alone) {
+Outcome read_one(Reading& file, const std::optional<NamePattern>& pattern) {
   const auto failure = [&](const InputError& error, bool broken) {
     const std::string place = file.path.string() + ": ";
     const std::string_view cause = error.what();
@@ -65,7 +68,7 @@ Outcome read_one(Reading& file, const std::optional<NamePattern>& pattern, bool 
     if (pattern) outcome.name_values = pattern->match(file.path);
     return outcome;
   } catch (const NoShapes& error) {
-    return failure(error, alone);
+    return failure(error, file.alone);
   } catch (const InputError& error) {
     return failure(error, true);
   }
@@ -139,6 +142,31 @@ Shapes combine(std::span<const Reading> files, std::vector<Outcome> outcomes,
   return shapes;
 }
 
+/// Gives frame numbers to what has no times: to each file in turn within its folder, or else to each shape.
+void number_frames(std::span<const Reading> files, std::span<Outcome> outcomes) {
+  std::map<std::filesystem::path, double> numbers;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    Shapes& shapes = outcomes[i].shapes;
+    if (!outcomes[i].problem.empty() && !outcomes[i].broken) continue;  // A broken frame leaves a gap.
+    const double number = numbers[files[i].path.parent_path()]++;
+    if (!shapes.time.empty()) continue;
+    shapes.time.assign(shapes.size(), number);
+    if (!files[i].alone) continue;
+    for (const std::vector<Index>& sequence : shapes.sequences()) {
+      for (std::size_t k = 0; k < sequence.size(); ++k) shapes.time[sequence[k]] = static_cast<double>(k);
+    }
+  }
+}
+
+void apply_frame_rate(Shapes& shapes, double rate) {
+  for (Index i = 0; i < shapes.size(); ++i) {
+    double& time = shapes.time[i];
+    if (std::abs(time - std::round(time)) > 0)
+      refuse(shapes.place(i), ": its time ", time, " is no frame number, so a frame rate does not apply");
+    time /= rate;
+  }
+}
+
 /// Makes each contour a shape, named after the shape that it was in.
 void split_bodies(Shapes& shapes) {
   std::vector<Index> owners;
@@ -162,16 +190,22 @@ Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options
 Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptions& options) {
   const double pixel_size = options.pixel_size.value_or(1);
   require(pixel_size > 0 && std::isfinite(pixel_size), "the pixel size must be positive, and it is ", pixel_size);
+  const double rate = options.frame_rate.value_or(1);
+  require(rate > 0 && std::isfinite(rate), "the frame rate must be positive, and it is ", rate);
   std::optional<NamePattern> pattern;
   if (!options.pattern.empty()) pattern.emplace(options.pattern);
   std::vector<Reading> files = list_inputs(paths, options);
+  files[0].alone = files.size() == 1;
+  find_films(files, options);
   std::vector<Outcome> outcomes(files.size());
   core::parallel_blocks(std::ssize(files), 1, options.execution, "reading",
-                        [&](Index i, Index /*end*/) { outcomes[i] = read_one(files[i], pattern, files.size() == 1); });
+                        [&](Index i, Index /*end*/) { outcomes[i] = read_one(files[i], pattern); });
   report_problems(files, outcomes, options);
 
+  if (options.frame_rate) number_frames(files, outcomes);
   Shapes shapes = combine(files, std::move(outcomes), pattern);
   for (const SideFile& side : options.tables) add_side_file(shapes, side, options);
+  if (options.frame_rate) apply_frame_rate(shapes, *options.frame_rate);
   if (options.split_bodies) split_bodies(shapes);
   if (paths.size() == 1) shapes.source = paths[0].string();
   return shapes;

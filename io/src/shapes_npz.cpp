@@ -74,6 +74,43 @@ geometry::Axis read_axis(ArrayReader& array) {
   return {{v[0], v[1]}, Point(v[2], v[3]).normalized()};
 }
 
+std::vector<geometry::Line> read_lines(ArrayReader& array) {
+  const std::vector<double> v = array.values<double>();
+  require(v.size() % 4 == 0 && as_row(std::span(v)).allFinite(), "it must hold a point and a direction for each line");
+  std::vector<geometry::Line> lines;
+  for (std::size_t i = 0; i < v.size(); i += 4) {
+    const Point direction(v[i + 2], v[i + 3]);
+    require(direction.norm() > 0, "the direction of line ", i / 4, " is zero");
+    lines.push_back({{v[i], v[i + 1]}, direction.normalized()});
+  }
+  return lines;
+}
+
+void add_lines(ArchiveWriter& archive, std::string_view name, std::span<const geometry::Line> lines) {
+  if (lines.empty()) return;
+  std::vector<double> v;
+  for (const auto& [origin, direction] : lines)
+    v.insert(v.end(), {origin.x(), origin.y(), direction.x(), direction.y()});
+  archive.add(name, array_bytes<double>(v.data(), {std::ssize(lines), 2, 2}));
+}
+
+/// The file lists the edges that are in contact, since they are few.
+void read_contact(ArrayReader& array, Shapes& shapes) {
+  shapes.contact.resize(shapes.points.size());
+  for (const Index edge : array.values<Index>()) {
+    require(edge >= 0 && edge < std::ssize(shapes.points), "it names point ", edge, " of ", shapes.points.size());
+    shapes.contact[edge] = 1;
+  }
+}
+
+void add_contact(ArchiveWriter& archive, const Shapes& shapes) {
+  std::vector<Index> edges;
+  for (Index i = 0; i < std::ssize(shapes.contact); ++i) {
+    if (shapes.contact[i] != 0) edges.push_back(i);
+  }
+  if (!edges.empty()) archive.add("contact", edges);
+}
+
 /// Adds a column of text, as integers if all of it is.
 void add_names(ArchiveWriter& archive, std::string_view name, const std::vector<std::string>& texts) {
   if (texts.empty()) return;
@@ -103,6 +140,9 @@ Shapes read_npz_shapes(Reading& reading) {
   if (archive.has("pixel_size")) shapes.pixel_size = archive.with_array("pixel_size", read_pixel_size);
   if (archive.has("frame_bounds")) shapes.frame_bounds = archive.with_array("frame_bounds", read_frame_bounds);
   if (archive.has("axis")) shapes.axis = archive.with_array("axis", read_axis);
+  if (archive.has("wall")) shapes.walls = archive.with_array("wall", read_lines);
+  if (archive.has("mirror")) shapes.mirrors = archive.with_array("mirror", read_lines);
+  if (archive.has("contact")) archive.with_array("contact", [&](ArrayReader& array) { read_contact(array, shapes); });
   return shapes;
 }
 
@@ -132,6 +172,9 @@ void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes) {
     const double rows[] = {axis->origin.x(), axis->origin.y(), axis->direction.x(), axis->direction.y()};
     archive.add("axis", array_bytes<double>(rows, {2, 2}));
   }
+  add_lines(archive, "wall", shapes.walls);
+  add_lines(archive, "mirror", shapes.mirrors);
+  add_contact(archive, shapes);
   archive.commit();
 }
 

@@ -281,8 +281,8 @@ shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* obs
     InterpolationOptions chosen;
     set_options(options_of(chosen), options != nullptr ? options : "");
     const std::span moments = needed(times, count, "times");
-    return interpolate(*needed(model, "model"), *needed(observed, "observed"), {{moments.begin(), moments.end()}},
-                       chosen, from_c(execution));
+    return interpolate(model, *needed(observed, "observed"), {{moments.begin(), moments.end()}}, chosen,
+                       from_c(execution));
   });
 }
 

@@ -5,6 +5,8 @@
 #include <shrom/io/file.hpp>
 #include <shrom/reconstruction.hpp>
 
+#include "interpolation/lessons.hpp"
+
 namespace shrom {
 namespace {
 
@@ -155,6 +157,7 @@ Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& aske
                           ? Baseline()
                           : fit_baseline(shapes, std::span(corpus.source).first(corpus.seen()), model.representation,
                                          FeatureKind::xy, options.dim, {execution.threads});
+  const Lessons lessons = gather_lessons(corpus, options, execution);
   corpus.compute_features(expendable, execution);
   const auto old_and_new =
       control.start ? std::optional(corpus.with_rows(control.start->landmarks.features)) : std::nullopt;
@@ -193,7 +196,7 @@ Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& aske
     }
   }
   measure_latent(model, corpus, sample, execution.threads);
-  model.bridge = fit_bridge(corpus, fitting);
+  model.bridge = fit_bridge(lessons, model.representation, fitting);
   model.parameter_map = fit_parameter_map(corpus, model.codec, fitting);
   if (control.start) inherit(model, *control.start);
   score_held_out(model, xy, corpus, fitting);

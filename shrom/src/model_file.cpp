@@ -157,6 +157,7 @@ void transfer_model(auto& file, auto& model) {
   if (file.has("bridge/layers", model.bridge)) {
     transfer_chart(file, "bridge/chart", model.bridge->chart);
     transfer_network(file, "bridge", model.bridge->network);
+    if (file.has("bridge/trust", model.bridge->trust)) file("bridge/trust", *model.bridge->trust);
   }
   if (!file.has("map/names", model.parameter_map)) return;
   auto& map = *model.parameter_map;
@@ -216,7 +217,10 @@ void complete_and_check(Model& model, const ModelReader& file) {
                  marks.pca.axes.rows() == width && marks.pca.axes.cols() >= dim,
              "set of landmarks");
   if (auto& bridge = model.bridge) {
-    file.check(complete(bridge->chart, model.representation) && fits(bridge->network, bridge->question_width(), width),
+    file.check(complete(bridge->chart, model.representation) && fits(bridge->network, bridge->input_width(), width) &&
+                   (!bridge->trust ||
+                    (bridge->trust->rows() == 2 && bridge->trust->cols() == std::ssize(Bridge::uncertainties) &&
+                     (bridge->trust->array() >= 0 && bridge->trust->array() <= 1).all())),
                "bridge");
   }
   if (auto& map = model.parameter_map) {
@@ -237,6 +241,18 @@ void Model::save(const std::filesystem::path& path) const {
   file.archive.add_text("options", spell_options(options));
   transfer_model(file, *this);
   file.archive.commit();
+}
+
+bool Model::is_file(const std::filesystem::path& path) {
+  if (io::extension_of(path) == ".shrom") return true;
+  std::error_code absent;
+  if (!is_regular_file(path, absent)) return false;
+  try {
+    const io::Archive archive(path);
+    return archive.has("format_version") && archive.has("options");
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 Model Model::load(const std::filesystem::path& path) {

@@ -1,5 +1,10 @@
+#include <shrom/geometry/overlap.hpp>
+#include <shrom/geometry/tracking.hpp>
+
 #include "formats/formats.hpp"
 #include "io/reading.hpp"
+
+#include <map>
 
 using namespace shrom;
 
@@ -23,7 +28,63 @@ void check_against_expected(const std::string& name, Index count, double toleran
   }
 }
 
+/// Puts the cells of each data set and time into one frame, and returns the share of true links that tracking finds.
+double share_of_cell_links(const geometry::Shapes& cells, Index every) {
+  std::map<std::string, std::map<double, std::vector<Index>>> sets;
+  for (Index i = 0; i < cells.size(); ++i) sets[cells.label[i]][cells.time[i]].push_back(i);
+  double links = 0;
+  double found = 0;
+  for (const auto& [name, times] : sets) {
+    geometry::Shapes film;
+    std::vector<std::vector<Index>> members;
+    for (Index k = 0; const auto& [time, present] : times) {
+      if (k++ % every != 0) continue;
+      geometry::Shape frame;
+      for (const Index i : present) frame.add_bodies(cells[i]);
+      film.add(frame);
+      members.push_back(present);
+    }
+    std::map<std::string, geometry::Body> latest;
+    for (const geometry::Body& body : track(film, film.sequences()[0]).bodies) {
+      const auto [entry, is_new] = latest.try_emplace(cells.sequence[members[body.frame][body.contours.outline]], body);
+      if (!is_new && entry->second.frame + 1 == body.frame) {
+        ++links;
+        found += entry->second.track == body.track ? 1 : 0;
+      }
+      entry->second = body;
+    }
+  }
+  return found / links;
+}
+
 }  // namespace
+
+TEST_CASE("real cells are linked better than by an optimal assignment of their centroids", "[formats]") {
+  const auto file = real_data("tracked-cells/cells.npz");
+  if (!file || !formats::decoders().inflate) return;
+  const geometry::Shapes cells = read_real(*file);
+  CHECK(share_of_cell_links(cells, 1) >= 0.998);
+  CHECK(share_of_cell_links(cells, 4) >= 0.99);
+}
+
+TEST_CASE("real videos agree with their reference outlines, and a liquid bridge breaks once", "[formats]") {
+  const auto folder = real_data("films");
+  if (!folder || !formats::decoders().video || !formats::decoders().inflate) return;
+  for (const std::filesystem::path name : {"pinch-off.mp4", "three-rebounds.mp4", "drop-on-drop.avi"}) {
+    const geometry::Shapes film = read_real(*folder / name);
+    const geometry::Shapes reference = read_real((*folder / name).replace_extension(".npz"));
+    Index agreeing = 0;
+    for (Index i = 0; i < reference.size(); ++i)
+      agreeing += iou(film[Index(reference.time[i])], reference[i]) > 0.85 ? 1 : 0;
+    INFO(name);
+    CHECK(agreeing >= 0.9 * reference.size());
+    if (name == "three-rebounds.mp4") CHECK(film[0].bodies() == 3);  // It has a caption that fades.
+  }
+  const geometry::Shapes bridge = read_real(*folder / "liquid-bridge.mp4");
+  for (Index i = 0; i < bridge.size(); ++i) {
+    if (i < 231 || i > 238) CHECK(bridge[i].bodies() == (i < 231 ? 1 : 2));
+  }
+}
 
 TEST_CASE("real frames and facets have the expected bodies and areas", "[formats]") {
   check_against_expected("facets", 11, 0.01);

@@ -4,9 +4,10 @@ project(shrom_fuzz LANGUAGES CXX)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
-file(GLOB sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/image_*.cpp)
-foreach(name core/src/parallel core/src/random core/src/statistics geometry/src/facets geometry/src/level_set
-             geometry/src/outline geometry/src/shapes geometry/src/tracing)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/tracing/*.cpp)
+foreach(name core/src/parallel core/src/random core/src/statistics geometry/src/box_tree geometry/src/clean
+             geometry/src/curve/nesting geometry/src/distances geometry/src/facets geometry/src/outline
+             geometry/src/overlap geometry/src/shapes)
   list(APPEND sources ${root}/${name}.cpp)
 endforeach()
 

@@ -90,7 +90,7 @@ TEST_CASE("every scheme runs under every protocol", "[droplets]") {
   std::vector<Index> every_tenth;
   for (Index i = 0; i < 241; i += 10) every_tenth.push_back(i);
   const Shapes film = unseen_films().select(every_tenth);
-  const auto scheme = static_cast<Scheme>(GENERATE(0, 1, 2, 3, 4, 5, 6));
+  const auto scheme = static_cast<Scheme>(GENERATE(0, 1, 2, 3, 4, 5, 6, 7));
   for (const auto& [protocol, frames] :
        {std::pair(Protocol::held_out, 12), {Protocol::leave_one_out, 23}, {Protocol::adjacent, 48}}) {
     const auto errors = run_protocol(droplet_model(), film, film, {protocol, 2}, {scheme});

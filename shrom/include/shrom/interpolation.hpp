@@ -6,15 +6,19 @@ namespace shrom {
 
 /// docs/interpolation.md describes each.
 enum class Scheme {
-  corpus,        ///< Through the observed frames, and between them as the corpus's shapes go.
+  corpus,        ///< A path for each group of bodies, with what the model has learned if there is one.
   great_circle,  ///< Between the observed frames' own features.
   spline,        ///< The paper's five, which decode the latent and so miss the observed frames.
   piecewise,
   monotone,
   geodesic,
-  reference
+  reference,
+  plain  ///< The first, without what the model has learned.
 };
-inline constexpr const char* scheme_names = "corpus|great-circle|spline|piecewise|monotone|geodesic|reference";
+inline constexpr const char* scheme_names = "corpus|great-circle|spline|piecewise|monotone|geodesic|reference|plain";
+
+/// Whether the scheme goes through a latent.
+[[nodiscard]] bool needs_model(Scheme scheme);
 
 enum class Conserve { none, area, volume };
 
@@ -36,9 +40,19 @@ struct Moments {
 [[nodiscard]] Moments upsample(const Shapes& observed, Index factor);
 
 /// The shapes at the moments, in their order and in the observed frames' coordinates, with time and sequence.
-/// Frames without times are taken to be at 0, 1, 2, ...; frames without bodies are passed over.
+/// Frames without times are taken to be at 0, 1, 2, ... The model may be null.
 /// Throws InputError if a sequence has fewer than two frames or two at one time, or a moment is out of range.
-[[nodiscard]] Shapes interpolate(const Model& model, const Shapes& observed, const Moments& moments,
+[[nodiscard]] Shapes interpolate(const Model* model, const Shapes& observed, const Moments& moments,
                                  const InterpolationOptions& options = {}, const Execution& execution = {});
+
+[[nodiscard]] inline Shapes interpolate(const Model& model, const Shapes& observed, const Moments& moments,
+                                        const InterpolationOptions& options = {}, const Execution& execution = {}) {
+  return interpolate(&model, observed, moments, options, execution);
+}
+
+[[nodiscard]] inline Shapes interpolate(const Shapes& observed, const Moments& moments,
+                                        const InterpolationOptions& options = {}, const Execution& execution = {}) {
+  return interpolate(nullptr, observed, moments, options, execution);
+}
 
 }  // namespace shrom

@@ -2,6 +2,7 @@
 
 #include <shrom/bridge.hpp>
 #include <shrom/codec.hpp>
+#include <shrom/corpus.hpp>
 #include <shrom/io/table.hpp>
 #include <shrom/landmarks.hpp>
 #include <shrom/parameter_map.hpp>
@@ -49,6 +50,8 @@ struct Model {
 
   /// Throws InputError if the file is damaged, is no model, or is of a newer version.
   [[nodiscard]] static Model load(const std::filesystem::path& path);
+  /// Whether the file is meant as a model, by its name or its content. It may still be damaged.
+  [[nodiscard]] static bool is_file(const std::filesystem::path& path);
   /// Replaces the file only once the new one is whole.
   void save(const std::filesystem::path& path) const;
 

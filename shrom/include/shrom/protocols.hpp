@@ -33,11 +33,18 @@ struct PathErrors {
 };
 
 /// Withholds frames of `observed`, interpolates them, and scores the outlines against the same frames of `truth`,
-/// which may be `observed` itself. The result is indexed by Regime.
-[[nodiscard]] std::array<PathErrors, 4> run_protocol(const Model& model, const Shapes& observed, const Shapes& truth,
+/// which may be `observed` itself. The result is indexed by Regime. The model may be null.
+[[nodiscard]] std::array<PathErrors, 4> run_protocol(const Model* model, const Shapes& observed, const Shapes& truth,
                                                      const ProtocolOptions& protocol,
                                                      const InterpolationOptions& options = {},
                                                      const Execution& execution = {});
+
+[[nodiscard]] inline std::array<PathErrors, 4> run_protocol(const Model& model, const Shapes& observed,
+                                                            const Shapes& truth, const ProtocolOptions& protocol,
+                                                            const InterpolationOptions& options = {},
+                                                            const Execution& execution = {}) {
+  return run_protocol(&model, observed, truth, protocol, options, execution);
+}
 
 /// How the latent moves where the number of bodies changes between two frames of a sequence.
 struct TopologyStep {

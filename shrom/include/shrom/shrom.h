@@ -131,7 +131,7 @@ shrom_status shrom_encode_all(const shrom_model* model, const shrom_shapes* shap
 shrom_status shrom_decode_all(const shrom_model* model, const float* codes, const shrom_pose* poses, ptrdiff_t count,
                               const shrom_execution* execution, shrom_shapes** shapes);
 /* Each observed film at each of `count` times. `options` are those of `shrom interpolate`, as in "conserve=area", or
- * null. */
+ * null. The model may be null too. */
 shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* observed, const double* times,
                                ptrdiff_t count, const char* options, const shrom_execution* execution,
                                shrom_shapes** shapes);

@@ -30,12 +30,18 @@ inline constexpr Index edges_a_leaf = 4;
 class BodyTree {
  public:
   void build(ShapeView shape);
+  void build(std::span<const Box> boxes);
+
+  /// Up to `count` bodies whose boxes lie nearest to `box`, and no further than `reach`, nearest first.
+  [[nodiscard]] std::vector<Index> nearest(const Box& box, Index count, double reach = HUGE_VAL) const;
 
   [[nodiscard]] BoxTree tree() { return {nodes_}; }
   [[nodiscard]] const Box& box_of(Index body) const { return boxes_[body]; }
   [[nodiscard]] Index body_at(Index leaf) const { return order_[leaf]; }
 
  private:
+  void arrange();
+
   std::vector<Box> boxes_;
   std::vector<Index> order_;
   std::vector<Box> nodes_;

@@ -2,6 +2,7 @@
 
 #include <shrom/core/matrix.hpp>
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -40,37 +41,53 @@ struct Box {
 struct ShapeView {
   const Point* points = nullptr;
   std::span<const Index> offsets;  ///< Body b is points[offsets[b]] up to points[offsets[b + 1]].
+  /// Null, or for each point whether the edge that leaves it lies on the apparatus: a nozzle, a floor.
+  const std::uint8_t* contact = nullptr;
 
   [[nodiscard]] Index bodies() const { return std::ssize(offsets) - 1; }
   [[nodiscard]] OutlineView body(Index b) const { return {points + offsets[b], points + offsets[b + 1]}; }
   [[nodiscard]] OutlineView all_points() const { return {points + offsets.front(), points + offsets.back()}; }
+  /// The flags of one body's edges. Empty if the shape has none.
+  [[nodiscard]] std::span<const std::uint8_t> contact_of(Index b) const {
+    if (contact == nullptr) return {};
+    return {contact + offsets[b], contact + offsets[b + 1]};
+  }
 };
+
+/// Appends a body and its flags to the points and flags of others. `contact` stays empty until an edge has a flag.
+void append_points(OutlineView body, std::span<const std::uint8_t> flags, std::vector<Point>& points,
+                   std::vector<std::uint8_t>& contact);
 
 /// One frame, owned.
 struct Shape {
   std::vector<Point> points;
   std::vector<Index> offsets{0};
+  std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
 
   Shape() = default;
   explicit Shape(OutlineView body) { add_body(body); }
-  explicit Shape(ShapeView shape) {
-    for (Index b = 0; b < shape.bodies(); ++b) add_body(shape.body(b));
-  }
+  explicit Shape(ShapeView shape) { add_bodies(shape); }
 
-  operator ShapeView() const { return {points.data(), offsets}; }
+  operator ShapeView() const {
+    return {points.data(), offsets, contact.size() == points.size() ? contact.data() : nullptr};
+  }
   [[nodiscard]] Index bodies() const { return std::ssize(offsets) - 1; }
   [[nodiscard]] OutlineView body(Index b) const { return ShapeView(*this).body(b); }
   [[nodiscard]] std::span<Point> body(Index b) { return {points.data() + offsets[b], points.data() + offsets[b + 1]}; }
 
   /// Makes a body of the points pushed since the last one.
   void end_body() { offsets.push_back(std::ssize(points)); }
-  void add_body(OutlineView body) {
-    points.insert(points.end(), body.begin(), body.end());
+  void add_body(OutlineView body, std::span<const std::uint8_t> flags = {}) {
+    append_points(body, flags, points, contact);
     end_body();
+  }
+  void add_bodies(ShapeView shape) {
+    for (Index b = 0; b < shape.bodies(); ++b) add_body(shape.body(b), shape.contact_of(b));
   }
   /// Empties the shape, and keeps its memory.
   void clear() {
     points.clear();
+    contact.clear();
     offsets.resize(1);
   }
 };

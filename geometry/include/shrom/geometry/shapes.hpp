@@ -33,11 +33,19 @@ struct Attributes {
   [[nodiscard]] Attributes select(std::span<const Index> shapes) const;
 };
 
-/// The line that axisymmetric shapes turn about, in their coordinates.
-struct Axis {
+/// A straight line, in the shapes' coordinates.
+struct Line {
   Point origin;
   Point direction;  ///< Of unit length.
+
+  /// How far a point lies to the left of it, with y up.
+  [[nodiscard]] double height(const Point& point) const { return cross(direction, point - origin); }
+  [[nodiscard]] Point normal() const { return {-direction.y(), direction.x()}; }
+  [[nodiscard]] bool operator==(const Line&) const = default;
 };
+
+/// The line that axisymmetric shapes turn about.
+using Axis = Line;
 
 /// A corpus. Its arrays are those of the shapes file in docs/formats.md.
 struct Shapes : Attributes {
@@ -48,12 +56,16 @@ struct Shapes : Attributes {
   std::optional<double> pixel_size;  ///< The side of a pixel, if the outlines were traced from images.
   std::optional<Box> frame_bounds;   ///< What the camera saw.
   std::optional<Axis> axis;
-  std::string source;  ///< Where the shapes were read from. For messages; never stored.
+  std::string source;                 ///< Where the shapes were read from. For messages; never stored.
+  std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
+  std::vector<Line> walls;            ///< That bodies may touch, and never cross.
+  std::vector<Line> mirrors;          ///< About which every shape is symmetric.
 
   [[nodiscard]] Index size() const { return std::ssize(shape_offsets) - 1; }
   [[nodiscard]] ShapeView operator[](Index i) const {
     return {points.data(),
-            {contour_offsets.data() + shape_offsets[i], contour_offsets.data() + shape_offsets[i + 1] + 1}};
+            {contour_offsets.data() + shape_offsets[i], contour_offsets.data() + shape_offsets[i + 1] + 1},
+            contact.size() == points.size() ? contact.data() : nullptr};
   }
 
   /// How many shapes make a task for one thread: fewer, the more points they have.
@@ -63,6 +75,8 @@ struct Shapes : Attributes {
 
   /// Appends a shape's outline. Its attributes are the caller's to append.
   void add(ShapeView shape);
+  /// Takes over what holds for all of the other's shapes: the pixel, the bounds, the axis, the walls and the mirrors.
+  void set_scene(const Shapes& other);
   /// The listed shapes with their attributes, in the listed order.
   [[nodiscard]] Shapes select(std::span<const Index> shapes) const;
   /// The same, but shapes that were known by their position keep it as their id.

@@ -3,6 +3,7 @@
 #include <shrom/geometry/outline.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace shrom::geometry {
@@ -41,19 +42,21 @@ struct TraceOptions {
   std::optional<Border> border;
 };
 
-enum class Verdict : std::uint8_t { kept, small, blurred, at_border };
+enum class Verdict : std::uint8_t { kept, small, blurred, at_border, apparatus };
 
 struct TracedBody {
   Outline outline;
   float label = 0;  ///< Its value in a label image, and the high value of a mask.
   bool touches_border = false;
   Verdict verdict = Verdict::kept;
+  std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
 };
 
 struct Tracing {
   ImageKind kind;
   Box bounds;                      ///< The outer edges of the pixels that were looked at.
   std::vector<TracedBody> bodies;  ///< By label, then from the top. Those that were dropped too.
+  std::optional<Shape> apparatus;  ///< Set for the frames of one scene, even if there is none.
 };
 
 /// Finds the outlines of the bodies in an image, to a fraction of a pixel, with their holes filled.

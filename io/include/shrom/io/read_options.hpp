@@ -27,6 +27,7 @@ struct Decoders {
   ImageDecoder tiff;
   ImageDecoder bitmap;  ///< BMP, PGM and PPM.
   std::function<geometry::Shapes(const std::filesystem::path&)> hdf5;
+  ImageDecoder video;
 };
 
 /// A file of labels, parameters or times.
@@ -54,6 +55,8 @@ struct ReadOptions {
   std::function<void(const std::string&)> notice;
   /// Is shown each page that was traced, under a name that no other page has. Called from several threads.
   std::function<void(const std::string& name, const geometry::Image&, const geometry::Tracing&)> traced;
+
+  std::optional<double> frame_rate;  ///< Times are frame numbers, and are divided by it.
 };
 
 /// Files whose names end so are pictures of earlier tracing, and are not read from folders.

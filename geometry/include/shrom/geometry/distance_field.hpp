@@ -1,0 +1,37 @@
+#pragma once
+
+#include <shrom/geometry/outline.hpp>
+
+namespace shrom::geometry {
+
+/// A square lattice. The node in row y and column x lies at origin + spacing (x, y).
+struct Grid {
+  Point origin = Point::Zero();
+  double spacing = 1.0;
+  Index rows = 0;
+  Index columns = 0;
+
+  /// The grid that covers a box, and has a node at (0, 0) if it goes so far.
+  [[nodiscard]] static Grid covering(const Box& box, double spacing);
+
+  [[nodiscard]] Point to_nodes(const Point& point) const { return (point - origin) / spacing; }
+  [[nodiscard]] Point from_nodes(const Point& nodes) const { return origin + spacing * nodes; }
+};
+
+/// How often the edges wind anticlockwise about each node.
+[[nodiscard]] MatrixOf<int> windings(ShapeView shape, const Grid& grid);
+
+/// The distance from each node to the nearest edge, in spacings: positive inside, and negative outside. It is exact
+/// within four spacings, and interpolated beyond. The shape has its inside to the left of each edge, and at least one
+/// body.
+[[nodiscard]] MatrixF signed_distances(ShapeView oriented, const Grid& grid);
+
+struct FieldValue {
+  double value;
+  Point gradient;
+};
+
+/// The bilinear interpolant at (column, row). Beyond the field it is that at the nearest place within.
+[[nodiscard]] FieldValue field_at(const MatrixViewF& field, const Point& nodes);
+
+}  // namespace shrom::geometry

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <shrom/geometry/tracing.hpp>
+
+namespace shrom::geometry {
+
+/// A Gaussian blur with a deviation of one pixel. The image goes on beyond its border as it is there.
+[[nodiscard]] Image blurred(const MatrixViewF& image);
+
+/// Every n-th pixel of every n-th row.
+[[nodiscard]] Image every_nth(const MatrixViewF& image, Index n);
+
+/// The usual brightness of the lit pixels around each pixel, however large the dark parts are. `typical` is that of
+/// the whole image.
+[[nodiscard]] Image lit_background(const Image& image, float typical);
+
+/// What a frame of dark bodies would show without them. It varies slowly, and is kept on a coarse grid.
+class Background {
+ public:
+  explicit Background(const Image& frame);
+
+  /// From its values at the centres of blocks of so many pixels.
+  Background(Image grid, Index block) : block_(block), grid_(std::move(grid)) {}
+
+  /// The typical brightness.
+  [[nodiscard]] float median() const;
+  /// Interpolates one row of the frame.
+  void fill_row(Index y, RowF& row) const;
+
+ private:
+  Index block_;
+  Image grid_;
+};
+
+}  // namespace shrom::geometry

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <shrom/geometry/tracing.hpp>
+
+// What an image shows about itself, so that it can be traced without options.
+
+namespace shrom::geometry {
+
+struct ImageSurvey {
+  float low;
+  float high;
+  double noise;  ///< The standard deviation of a pixel.
+  ImageKind kind;
+};
+
+/// Throws InputError, naming the pixel, if a value is not finite.
+void check_finite(const MatrixViewF& image);
+
+/// The standard deviation of a pixel.
+[[nodiscard]] double pixel_noise(const MatrixViewF& image);
+
+[[nodiscard]] ImageSurvey survey_image(const MatrixViewF& image);
+
+/// The value on the edges of a mask or field: zero for a level set, and else halfway.
+[[nodiscard]] float edge_level(const ImageSurvey& survey);
+
+/// The bodies of a mask or field lie above the level, unless most of the border does.
+[[nodiscard]] Polarity mask_polarity(const MatrixViewF& image, const ImageSurvey& survey, float level);
+
+/// The bodies of a frame lie where its sharp edges lead away from the background, whatever the light.
+[[nodiscard]] Polarity frame_polarity(const Image& smooth);
+
+}  // namespace shrom::geometry

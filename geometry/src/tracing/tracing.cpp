@@ -1,0 +1,101 @@
+#include <shrom/core/error.hpp>
+#include <shrom/geometry/level_set.hpp>
+#include <shrom/geometry/tracing.hpp>
+
+#include "image_filters.hpp"
+#include "image_survey.hpp"
+#include "verdicts.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace shrom::geometry {
+namespace {
+
+using Bodies = std::vector<TracedBody>;
+
+Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
+  const float level = frame_level(options);
+  if (survey.low == survey.high) return {};
+  Image field = blurred(image);
+  if ((options.polarity ? *options.polarity : frame_polarity(field)) == Polarity::bright) field = -field;
+  field.array() -= field.minCoeff();
+
+  // The field becomes the depth below the edge's grey.
+  const Background background(field);
+  const float depth = least_depth(survey.noise, survey.high - survey.low);
+  RowF light(field.cols());
+  for (Index y = 0; y < field.rows(); ++y) {
+    background.fill_row(y, light);
+    field.row(y).array() = (level * light.array()).min(light.array() - depth) - field.row(y).array();
+  }
+  Bodies bodies;
+  add_bodies(trace_level(field, 0), 0, {0, 0}, bodies);
+  drop_small(bodies, options.min_area.value_or(speck_area));
+  drop_blurred(bodies, field, background.median(), options.sharpness);
+  return bodies;
+}
+
+Bodies trace_mask(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
+  const auto level = static_cast<float>(options.level.value_or(edge_level(survey)));
+  const bool bright = options.polarity.value_or(mask_polarity(image, survey, level)) == Polarity::bright;
+  Bodies bodies;
+  add_bodies(bright ? trace_level(image, level) : trace_level(-image, -level), survey.high, {0, 0}, bodies);
+  double largest = 0.0;
+  for (const TracedBody& body : bodies) largest = std::max(largest, body_area(body));
+  drop_small(bodies,
+             options.min_area.value_or(survey.kind == ImageKind::mask ? std::min(speck_area, largest / 20) : 0));
+  return bodies;
+}
+
+Bodies trace_labels(const MatrixViewF& image, const TraceOptions& options) {
+  std::map<float, Box> boxes;
+  for (Index y = 0; y < image.rows(); ++y) {
+    for (Index x = 0, first = 0; x < image.cols(); ++x) {
+      if (x + 1 < image.cols() && image(y, x + 1) == image(y, x)) continue;
+      if (image(y, x) != 0) {
+        Box& box = boxes[image(y, x)];
+        box = box.with({Point(first, y), Point(x + 1, y + 1)});
+      }
+      first = x + 1;
+    }
+  }
+  require(boxes.empty() || boxes.rbegin()->first < 0x1p24F, "its labels must be below ", 1 << 24);
+  double covered = 0.0;
+  for (const auto& [label, box] : boxes) covered += box.size().prod();
+  require(covered <= 32.0 * image.size(), "it was taken for a label image, but its ", boxes.size(),
+          " values are each scattered all over it; say what it is with --image-kind");
+  Bodies bodies;
+  for (const auto& [label, box] : boxes) {
+    const auto corner = box.low.cast<Index>().eval();
+    const auto size = box.size().cast<Index>().eval();
+    const Image object = (image.block(corner.y(), corner.x(), size.y(), size.x()).array() == label).cast<float>();
+    add_bodies(trace_level(object, 0.5F), label, box.low, bodies);
+  }
+  drop_small(bodies, options.min_area.value_or(0));
+  return bodies;
+}
+
+}  // namespace
+
+void check_image_size(Index rows, Index columns) {
+  require(rows > 0 && columns > 0, "the image has no pixels");
+  require(rows <= max_pixels / columns, "the image has ", columns, " x ", rows, " pixels, and the limit is ",
+          max_pixels);
+}
+
+Tracing trace_image(const Image& image, const TraceOptions& options) {
+  const auto [view, corner] = cropped(image, options.crop);
+  ImageSurvey survey = survey_image(view);
+  survey.kind = options.kind.value_or(survey.kind);
+  Tracing tracing{.kind = survey.kind,
+                  .bounds = pixel_bounds(view),
+                  .bodies = survey.kind == ImageKind::frame    ? trace_frame(view, survey, options)
+                            : survey.kind == ImageKind::labels ? trace_labels(view, options)
+                                                               : trace_mask(view, survey, options)};
+  drop_at_border(tracing, options.border);
+  shift(tracing, corner);
+  return tracing;
+}
+
+}  // namespace shrom::geometry

@@ -1,0 +1,101 @@
+// The Hungarian method by shortest augmenting paths. Rows are added one at a time; each search stops at the nearest
+// free column, which in a film lies close by, so the whole takes near-linear time.
+
+#include "assignment.hpp"
+
+#include <cmath>
+#include <queue>
+#include <utility>
+
+namespace shrom::geometry {
+namespace {
+
+class Assignment {
+ public:
+  /// Behind the real columns, each row has one of its own that stands for taking none.
+  Assignment(const std::vector<std::vector<Offer>>& offers, Index real_columns)
+      : offers_(offers), real_columns_(real_columns), columns_(real_columns + offers.size()), taken_(offers.size()) {}
+
+  void add_row(Index row) {
+    reach_from(row, 0.0);
+    const Index free = nearest_free_column();
+    // The new prices keep each row's column the cheapest for it.
+    const double length = columns_[free].distance;
+    for (const Index c : reached_) {
+      Column& column = columns_[c];
+      if (column.settled) column.price += length - column.distance;
+      column.distance = HUGE_VAL;
+      column.settled = false;
+    }
+    reached_.clear();
+    queue_ = {};
+    // Each row on the path moves on to the column that it reached.
+    for (Index c = free, mover = unassigned; mover != row;) {
+      Column& column = columns_[c];
+      mover = column.owner = column.reached_from;
+      c = std::exchange(taken_[mover], Offer{c, column.reached_at}).column;
+    }
+  }
+
+  [[nodiscard]] Index column_of(Index row) const {
+    return taken_[row].column < real_columns_ ? taken_[row].column : unassigned;
+  }
+
+ private:
+  struct Column {
+    Index owner = unassigned;
+    double price = 0.0;
+    double distance = HUGE_VAL;  // The rest is of the present search.
+    Index reached_from = unassigned;
+    double reached_at = 0.0;  // The cost of that row's offer.
+    bool settled = false;
+  };
+
+  void reach_from(Index row, double distance) {
+    const auto reach = [&](const Offer& offer) {
+      Column& column = columns_[offer.column];
+      const double further = distance + offer.cost + column.price;
+      if (column.settled || further >= column.distance) return;
+      if (column.distance == HUGE_VAL) reached_.push_back(offer.column);
+      column.distance = further;
+      column.reached_from = row;
+      column.reached_at = offer.cost;
+      queue_.emplace(further, offer.column);
+    };
+    for (const Offer& offer : offers_[row]) reach(offer);
+    reach({real_columns_ + row, 0.0});
+  }
+
+  /// Dijkstra's algorithm. To pass through a column that is taken, its owner gives it up.
+  Index nearest_free_column() {
+    for (;;) {
+      const Index c = queue_.top().second;
+      queue_.pop();
+      Column& column = columns_[c];
+      if (std::exchange(column.settled, true)) continue;
+      if (column.owner == unassigned) return c;
+      reach_from(column.owner, column.distance - taken_[column.owner].cost - column.price);
+    }
+  }
+
+  using Entry = std::pair<double, Index>;
+
+  const std::vector<std::vector<Offer>>& offers_;
+  Index real_columns_;
+  std::vector<Column> columns_;
+  std::vector<Offer> taken_;  // By each row.
+  std::vector<Index> reached_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+};
+
+}  // namespace
+
+std::vector<Index> assign_least_cost(const std::vector<std::vector<Offer>>& offers, Index columns) {
+  Assignment assignment(offers, columns);
+  std::vector<Index> taken(offers.size());
+  for (Index row = 0; row < std::ssize(offers); ++row) assignment.add_row(row);
+  for (Index row = 0; row < std::ssize(offers); ++row) taken[row] = assignment.column_of(row);
+  return taken;
+}
+
+}  // namespace shrom::geometry

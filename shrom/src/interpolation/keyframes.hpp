@@ -1,0 +1,29 @@
+#pragma once
+
+#include <shrom/geometry/tracking.hpp>
+
+namespace shrom {
+
+/// The frames on each side of an interval that its path takes into account. A third has not been found to help.
+inline constexpr Index frames_around = 2;
+inline constexpr Index most_keyframes = 2 + 2 * frames_around;
+
+/// One group of bodies in the frames around an interval.
+struct Keyframes {
+  std::vector<geometry::Shape> shapes;  ///< With the inside to the left of each edge.
+  std::vector<double> times;            ///< Scaled so that the interval runs from 0 to 1.
+  Index first = 0;                      ///< The interval lies between this keyframe and the next.
+
+  [[nodiscard]] Index size() const { return std::ssize(shapes); }
+  /// Whether there is a further keyframe on each side.
+  [[nodiscard]] bool is_surrounded() const { return first > 0 && first + 2 < size(); }
+  [[nodiscard]] const geometry::Shape& start() const { return shapes[first]; }
+  [[nodiscard]] const geometry::Shape& end() const { return shapes[first + 1]; }
+};
+
+/// The bodies `before` and `after` of two frames, and what they are further out at the same stride, for as long as
+/// nothing else splits from them or merges with them.
+[[nodiscard]] Keyframes keyframes_around(const geometry::Shapes& film, const geometry::Tracks& tracks,
+                                         std::vector<Index> before, std::vector<Index> after);
+
+}  // namespace shrom

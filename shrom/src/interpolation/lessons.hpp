@@ -1,0 +1,48 @@
+#pragma once
+
+// What the bridge learns from and is scored on: groups of bodies, followed through stretches of the corpus's films.
+
+#include <shrom/bridge.hpp>
+#include <shrom/corpus.hpp>
+
+#include "keyframes.hpp"
+
+namespace shrom {
+
+/// One group in some successive frames, in which nothing joins it or leaves it.
+struct Passage {
+  Index first;  ///< Into Lessons::steps.
+  Index count;
+};
+
+/// A frame that is withheld from between two others.
+struct BridgeTrial {
+  Keyframes keyframes;
+  double fraction;
+  Shape truth;
+};
+
+struct Lessons {
+  struct Step {
+    Index row;  ///< Of the features.
+    double time;
+  };
+
+  MatrixF features;
+  std::vector<Step> steps;
+  std::vector<Passage> taught;
+  std::vector<Passage> held_out;
+  Index frames_taught = 0;          ///< Distinct shapes of groups.
+  std::vector<BridgeTrial> trials;  ///< From the stretches that are held out.
+  Shapes scene;                     ///< No shapes, but the corpus's walls, axis and pixel.
+  std::string hindrance;            ///< Why there is nothing to learn from, if that is so and there are times.
+};
+
+/// Tracks the corpus's films. Its shapes must still have their outlines.
+[[nodiscard]] Lessons gather_lessons(const Corpus& corpus, const FitOptions& options, const Execution& execution);
+
+/// Trains the bridge, and gives it the weight that it earns on the trials. Nothing without lessons.
+[[nodiscard]] std::optional<Bridge> fit_bridge(const Lessons& lessons, const Representation& representation,
+                                               Fitting& fitting);
+
+}  // namespace shrom
