@@ -219,7 +219,7 @@ void complete_and_check(Model& model, const ModelReader& file) {
   if (auto& bridge = model.bridge) {
     file.check(complete(bridge->chart, model.representation) && fits(bridge->network, bridge->input_width(), width) &&
                    (!bridge->trust ||
-                    (bridge->trust->rows() == 2 && bridge->trust->cols() == std::ssize(Bridge::uncertainties) &&
+                    (bridge->trust->rows() == 3 && bridge->trust->cols() == std::ssize(Bridge::uncertainties) &&
                      (bridge->trust->array() >= 0 && bridge->trust->array() <= 1).all())),
                "bridge");
   }

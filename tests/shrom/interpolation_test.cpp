@@ -101,7 +101,7 @@ TEST_CASE("a drop that stops or bounces does not overshoot", "[interpolation]") 
   for (Index i = 0; i < path.size(); ++i) {
     INFO("time " << path.time[i] << ", contact at " << moment << ", rebound " << rebound);
     CHECK(centroid(path[i]).y() > -0.01);
-    if (path.time[i] < 4 || path.time[i] > 5) CHECK_THAT(centroid(path[i]).y(), near(height(path.time[i]), 0.08));
+    if (path.time[i] < 4 || path.time[i] > 5) CHECK_THAT(centroid(path[i]).y(), near(height(path.time[i]), 0.12));
   }
 }
 

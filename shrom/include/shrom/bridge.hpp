@@ -14,8 +14,8 @@ struct Bridge {
 
   Chart<float> chart;
   nn::Mlp<float> network;
-  /// The weight that it has earned against the plain path: in row 1 where that has frames before and after the
-  /// interval to go by, and in row 0 elsewhere. Models of release 0.2.0 have none.
+  /// The weight that it has earned against the plain path. The row is the number of sides of the interval on which
+  /// that path has further frames to go by. Models of release 0.2.0 have none.
   std::optional<MatrixF> trust;
 
   [[nodiscard]] Index input_width() const;
@@ -28,7 +28,7 @@ struct Bridge {
                                    std::span<const double> fractions, Tape<float>& tape) const;
 
   /// Its weight against a plain path that is so uncertain.
-  [[nodiscard]] double weight(double uncertainty, bool surrounded) const;
+  [[nodiscard]] double weight(double uncertainty, Index known_sides) const;
 };
 
 }  // namespace shrom

@@ -50,11 +50,11 @@ MatrixF Bridge::operator()(std::span<const float> first, std::span<const float> 
   return chart.to_features(network(inputs)).value.matrix();
 }
 
-double Bridge::weight(double uncertainty, bool surrounded) const {
+double Bridge::weight(double uncertainty, Index known_sides) const {
   // A bridge that was never scored takes over where the plain path is less sure than a good bridge is.
   constexpr double own_error = 0.008;
   if (!trust) return std::clamp(uncertainty / own_error - 0.5, 0.0, 1.0);
-  const auto earned = trust->row(surrounded ? 1 : 0);
+  const auto earned = trust->row(known_sides);
   if (uncertainty < uncertainties[0]) return earned[0] * uncertainty / uncertainties[0];
   const Index k = core::interval_of(uncertainties, uncertainty);
   return std::lerp(earned[k], earned[k + 1], std::min(1.0, std::log2(uncertainty / uncertainties[k])));

@@ -73,7 +73,7 @@ constexpr std::array tried_weights{0.0, 0.25, 0.5, 0.75, 1.0};
 
 struct TrialScore {
   double uncertainty = 0.0;
-  bool surrounded = false;
+  Index known_sides = 0;
   std::array<double, tried_weights.size()> errors{};  // 1 - IoU.
 
   [[nodiscard]] double error_at(double weight) const {
@@ -88,7 +88,7 @@ TrialScore score_trial(const BridgeTrial& trial, const Shapes& scene, const Brid
   const BridgeRoute route(bridge, representation, keyframes.start(), keyframes.end(), scene.pixel_size.value_or(0.0));
   const Gauge gauge{scene.axis ? std::optional(scene.axis->direction) : std::nullopt};
   const GroupPath path(scene, keyframes, gauge, std::cref(route));
-  TrialScore score{path.uncertainty(), keyframes.is_surrounded()};
+  TrialScore score{path.uncertainty(), keyframes.known_sides()};
   for (std::size_t w = 0; w < tried_weights.size(); ++w) {
     score.errors[w] = 1 - iou(path(trial.fraction, tried_weights[w] * route.familiarity()), trial.truth);
   }
@@ -97,7 +97,7 @@ TrialScore score_trial(const BridgeTrial& trial, const Shapes& scene, const Brid
 
 /// The weight whose gain over the plain path is surest, among the trials within a factor of 1.6 of this uncertainty.
 /// NaN if they are too few to tell.
-double earned_weight(std::span<const TrialScore> scores, double uncertainty, bool surrounded) {
+double earned_weight(std::span<const TrialScore> scores, double uncertainty, Index known_sides) {
   constexpr std::size_t least_trials = 10;
   constexpr double standard_errors = 1.5;  // That are taken off each gain, so that luck earns nothing.
   double best_gain = 0.0;
@@ -106,7 +106,7 @@ double earned_weight(std::span<const TrialScore> scores, double uncertainty, boo
     std::vector<double> gains;
     for (const TrialScore& score : scores) {
       const double own = std::clamp(score.uncertainty, Bridge::uncertainties.front() / 2, Bridge::uncertainties.back());
-      if (score.surrounded == surrounded && std::abs(std::log2(own / uncertainty)) < 0.7)
+      if (score.known_sides == known_sides && std::abs(std::log2(own / uncertainty)) < 0.7)
         gains.push_back(score.errors[0] - score.errors[w]);
     }
     if (gains.size() < least_trials) return NAN;
@@ -123,11 +123,11 @@ void weigh_bridge(Bridge& bridge, const Lessons& lessons, const Representation& 
   core::parallel_blocks(std::ssize(scores), 1, fitting.execution, "scoring the bridge", [&](Index i, Index /*end*/) {
     scores[i] = score_trial(lessons.trials[i], lessons.scene, bridge, representation);
   });
-  MatrixF& trust = bridge.trust.emplace(2, Bridge::uncertainties.size());
-  for (const Index row : {0, 1}) {
+  MatrixF& trust = bridge.trust.emplace(3, Bridge::uncertainties.size());
+  for (const Index row : {0, 1, 2}) {
     for (Index k = 0; k < trust.cols(); ++k) {
       // Where nothing was tried, it keeps what it earned against a surer path.
-      const double weight = earned_weight(scores, Bridge::uncertainties[k], row == 1);
+      const double weight = earned_weight(scores, Bridge::uncertainties[k], row);
       trust(row, k) = !std::isnan(weight) ? static_cast<float>(weight) : k > 0 ? trust(row, k - 1) : 0.0F;
     }
   }
@@ -136,7 +136,7 @@ void weigh_bridge(Bridge& bridge, const Lessons& lessons, const Representation& 
   const auto count = static_cast<double>(scores.size());
   figures["in_between_trials"] = count;
   for (const TrialScore& score : scores) {
-    const double weight = bridge.weight(score.uncertainty, score.surrounded);
+    const double weight = bridge.weight(score.uncertainty, score.known_sides);
     figures["in_between_error"] += score.error_at(weight) / count;
     figures["in_between_plain_error"] += score.errors[0] / count;
     figures["bridge_weight"] += weight / count;

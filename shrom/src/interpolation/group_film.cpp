@@ -100,7 +100,7 @@ class GroupFilm {
     const std::optional<BridgeRoute> route = route_between(keyframes);
     const GroupPath path(film_, keyframes, task_.gauge, route ? Proposal(std::cref(*route)) : Proposal());
     const double weight =
-        route ? model_->bridge->weight(path.uncertainty(), keyframes.is_surrounded()) * route->familiarity() : 0.0;
+        route ? model_->bridge->weight(path.uncertainty(), keyframes.known_sides()) * route->familiarity() : 0.0;
     core::parallel_blocks(std::ssize(fractions), 16, task_.execution.threads, [&](Index begin, Index end) {
       for (Index k = begin; k < end; ++k) {
         if (!is_within(fractions[k])) continue;

@@ -15,8 +15,8 @@ struct Keyframes {
   Index first = 0;                      ///< The interval lies between this keyframe and the next.
 
   [[nodiscard]] Index size() const { return std::ssize(shapes); }
-  /// Whether there is a further keyframe on each side.
-  [[nodiscard]] bool is_surrounded() const { return first > 0 && first + 2 < size(); }
+  /// On how many sides of the interval there is a further keyframe.
+  [[nodiscard]] Index known_sides() const { return (first > 0 ? 1 : 0) + (first + 2 < size() ? 1 : 0); }
   [[nodiscard]] const geometry::Shape& start() const { return shapes[first]; }
   [[nodiscard]] const geometry::Shape& end() const { return shapes[first + 1]; }
 };

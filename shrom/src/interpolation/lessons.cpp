@@ -193,7 +193,7 @@ Lessons join_lessons(std::vector<StretchLessons> parts, std::span<const Stretch>
 
 Lessons gather_lessons(const Corpus& corpus, const FitOptions& options, const Execution& execution) {
   constexpr Index least_frames = 200;
-  constexpr double full_trials = 1400;  // About a hundred for each entry of the bridge's trust.
+  constexpr double full_trials = 1500;  // Some dozens for each entry of the bridge's trust.
   const Shapes& shapes = corpus.shapes;
   if (options.bridge_effort == 0.0 || shapes.time.empty()) return {};
   const std::vector<Stretch> films = films_in(corpus);

@@ -186,7 +186,7 @@ Trajectory::Trajectory(const Keyframes& keyframes, Matrix places)
     : places_(std::move(places)), timing_(keyframes, places_, 1.0) {  // Most motion is along one line.
   const Index a = keyframes.first;
   const Index b = a + 1;
-  if (!keyframes.is_surrounded()) return;
+  if (keyframes.known_sides() < 2) return;
   const auto velocity = [&](Index k) -> geometry::Point {
     return (places_.row(k + 1) - places_.row(k)) / (keyframes.times[k + 1] - keyframes.times[k]);
   };
