@@ -1,8 +1,7 @@
 #include "group_path.hpp"
 
 #include <shrom/geometry/pose.hpp>
-
-#include <Eigen/LU>
+#include <shrom/geometry/smoothing.hpp>
 
 namespace shrom {
 
@@ -10,12 +9,11 @@ using geometry::Point;
 using geometry::Shape;
 
 GroupPath::GroupPath(const geometry::Shapes& film, const Keyframes& keyframes, const Gauge& gauge, Proposal proposal)
-    : gauge_(gauge), proposal_(std::move(proposal)), confinement_(film, keyframes), first_(keyframes.first) {
-  const double pixel = film.pixel_size.value_or(0.0);
-  placements_ = place_keyframes(keyframes, {pixel, !confinement_.wetted().empty(), confinement_.is_held()});
+    : gauge_(gauge), proposal_(std::move(proposal)), confinement_(film, keyframes), first_(keyframes.first), pixel_(film.pixel_size.value_or(0.0)) {
+  placements_ = place_keyframes(keyframes, {pixel_, !confinement_.wetted().empty(), confinement_.is_held()});
   follow_mass(keyframes);
   follow_placements(keyframes);
-  prepare_blend(keyframes, pixel);
+  prepare_blend(keyframes);
   time_the_shape(keyframes);
 }
 
@@ -43,7 +41,7 @@ void GroupPath::follow_placements(const Keyframes& keyframes) {
   if (angles.minCoeff() < angles.maxCoeff()) turning_ = {keyframes, angles, 1.0};
 }
 
-void GroupPath::prepare_blend(const Keyframes& keyframes, double pixel) {
+void GroupPath::prepare_blend(const Keyframes& keyframes) {
   const Shape start = placements_[first_].to_reference(keyframes.start());
   const Shape end = placements_[first_ + 1].to_reference(keyframes.end());
   geometry::Box box = geometry::bounds(start.points).with(geometry::bounds(end.points));
@@ -57,7 +55,7 @@ void GroupPath::prepare_blend(const Keyframes& keyframes, double pixel) {
   for (Index k = 0; k < keyframes.size(); ++k) {
     references.push_back(placements_[k].to_reference(confinement_.extend(keyframes.shapes[k])));
   }
-  blend_ = {std::move(references), first_, blend_grid(start, end, box, pixel)};
+  blend_ = {std::move(references), first_, blend_grid(start, end, box, pixel_)};
 }
 
 /// The stretch and the blend share one timing, for what the one overdoes the other takes back.
@@ -111,6 +109,14 @@ Shape GroupPath::proposed(double fraction) const {
   return shape;
 }
 
+/// The jags of pixels belong to the place, and do not travel with a body. So a moving one sheds them between frames.
+Shape GroupPath::smoothed(Shape shape, double fraction) const {
+  const double travel = (placements_[first_ + 1].centre - placements_[first_].centre).norm();
+  const double sigma = std::min(pixel_, std::min(fraction, 1 - fraction) * travel);
+  if (sigma < pixel_ / 4 || pixel_ == 0.0) return shape;
+  return geometry::Smoother()(shape, sigma);
+}
+
 Shape GroupPath::operator()(double fraction, double weight) const {
   const KeyRow weights = timing_.weights(fraction);
   const Placement placement = placement_at(fraction, weights);
@@ -125,7 +131,7 @@ Shape GroupPath::operator()(double fraction, double weight) const {
     field += static_cast<float>(weight) * (blend_.field_of(placement.to_reference(std::move(shape))) - field);
   }
 
-  Shape shape = confinement_.confine(placement.to_world(blend_.outline(field, fraction)));
+  Shape shape = confinement_.confine(smoothed(placement.to_world(blend_.outline(field, fraction)), fraction));
   if (gauge_.axis && shape.bodies() > 0 && confinement_.wetted().size() < 2 && !confinement_.is_held()) {
     // A blend does not keep the volume by itself.
     const geometry::Mass mass = gauge_(shape);

@@ -30,17 +30,19 @@ class GroupPath {
  private:
   void follow_mass(const Keyframes& keyframes);
   void follow_placements(const Keyframes& keyframes);
-  void prepare_blend(const Keyframes& keyframes, double pixel);
+  void prepare_blend(const Keyframes& keyframes);
   void time_the_shape(const Keyframes& keyframes);
 
   [[nodiscard]] Placement placement_at(double fraction, const KeyRow& weights) const;
   [[nodiscard]] geometry::Shape proposed(double fraction) const;
+  [[nodiscard]] geometry::Shape smoothed(geometry::Shape shape, double fraction) const;
 
   Gauge gauge_;
   Proposal proposal_;
   Confinement confinement_;
   std::vector<Placement> placements_;
   Index first_;
+  double pixel_;  // 0 for exact data.
   Trajectory centre_;  // Of the placements.
   Timing turning_;
   Timing timing_;  // Of the stretch, and of the blend.
