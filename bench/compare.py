@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from films import films
 from programs import ROOT, Figures, ours, peer, shrom
 from wide import wide
 
@@ -88,18 +89,25 @@ def elastic(corpus: Corpus) -> None:
 def main() -> None:
     benchmarks: dict[str, Callable[[Corpus], None]] = {f.__name__: f for f in (train, graph, fit, measures, elastic)}
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)} (the default), wide")
+    apart = ("wide", "films")  # They have inputs of their own.
+    choices = f"any of {', '.join(benchmarks)} (the default), {', '.join(apart)}"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=choices)
     parser.add_argument("--frames", type=int, default=301_539, help="of the campaign; 0 leaves it out")
     parser.add_argument("--corpus", type=Path, action="append", default=[], help="a shapes .npz; may be repeated")
+    parser.add_argument("--films", type=Path, nargs="+", default=[], help="for films: shapes .npz files with times")
     options = parser.parse_args()
-    if unknown := set(options.names) - {*benchmarks, "wide"}:
+    if unknown := set(options.names) - {*benchmarks, *apart}:
         parser.error(f"there is no benchmark {unknown.pop()}")
+    if "films" in options.names and not options.films:
+        parser.error("name the films with --films")
 
     folder = ROOT / "build/bench"
     folder.mkdir(exist_ok=True)
     if "wide" in options.names:
         wide(folder / "wide")
-    names = [name for name in options.names or benchmarks if name != "wide"]
+    if "films" in options.names:
+        films(options.films, folder / "films")
+    names = [name for name in options.names or benchmarks if name not in apart]
     if not names:
         return
     corpora = options.corpus
