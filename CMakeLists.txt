@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(shrom VERSION 0.2.0 DESCRIPTION "A shape-similarity latent space for closed outlines" LANGUAGES CXX)
+project(shrom VERSION 0.3.0 DESCRIPTION "A shape-similarity latent space for closed outlines" LANGUAGES CXX)
 
 option(SHROM_BUILD_APPS "Build the commands and examples" ${PROJECT_IS_TOP_LEVEL})
 option(SHROM_BUILD_TESTS "Build the tests, if Catch2 is found" ${PROJECT_IS_TOP_LEVEL})

@@ -217,7 +217,9 @@ void complete_and_check(Model& model, const ModelReader& file) {
                  marks.pca.axes.rows() == width && marks.pca.axes.cols() >= dim,
              "set of landmarks");
   if (auto& bridge = model.bridge) {
-    file.check(complete(bridge->chart, model.representation) && fits(bridge->network, bridge->input_width(), width) &&
+    file.check(complete(bridge->chart, model.representation) &&
+                   (fits(bridge->network, bridge->input_width(true), width) ||
+                    fits(bridge->network, bridge->input_width(false), width)) &&
                    (!bridge->trust ||
                     (bridge->trust->rows() == 3 && bridge->trust->cols() == std::ssize(Bridge::uncertainties) &&
                      (bridge->trust->array() >= 0 && bridge->trust->array() <= 1).all())),

@@ -101,7 +101,9 @@ TEST_CASE("a drop that stops or bounces does not overshoot", "[interpolation]") 
   for (Index i = 0; i < path.size(); ++i) {
     INFO("time " << path.time[i] << ", contact at " << moment << ", rebound " << rebound);
     CHECK(centroid(path[i]).y() > -0.01);
-    if (path.time[i] < 4 || path.time[i] > 5) CHECK_THAT(centroid(path[i]).y(), near(height(path.time[i]), 0.12));
+    // The frames leave open in which of the two intervals beside frame 4 the collision lies.
+    const double tolerance = std::abs(path.time[i] - 4) < 1 ? 0.15 : 0.12;
+    if (path.time[i] < 4 || path.time[i] > 5) CHECK_THAT(centroid(path[i]).y(), near(height(path.time[i]), tolerance));
   }
 }
 
@@ -209,9 +211,9 @@ TEST_CASE("the bridge learns from one long film, and earns no weight where there
   const Model taught = fit(film_of(500, beating), options);
   const std::map<std::string, double>& figures = taught.summary.figures;
   CHECK(figures.at("in_between_error") < 0.8 * figures.at("in_between_plain_error"));
-  const Shapes sparse = film_of(2, [&](double t) { return beating(1000 + 7 * t); });
+  const Shapes sparse = film_of(4, [&](double t) { return beating(1000 + 7 * t); });
   const auto error = [&](Scheme scheme) {
-    return 1 - iou(interpolate(taught, sparse, {{0.5}}, {scheme})[0], beating(1003.5));
+    return 1 - iou(interpolate(taught, sparse, {{1.5}}, {scheme})[0], beating(1010.5));
   };
   CHECK(error(Scheme::corpus) < 0.7 * error(Scheme::plain));
 

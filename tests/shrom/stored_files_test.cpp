@@ -55,21 +55,26 @@ TEST_CASE("a shapes file of version 1 opens with all its attributes", "[stored]"
   CHECK(shapes.axis.has_value());
 }
 
-TEST_CASE("a model of version 1 encodes, decodes and predicts as where it was fitted", "[stored]") {
-  const shrom::Model model = shrom::Model::load(stored("model-v1.shrom"));
+TEST_CASE("a model of each version encodes, decodes and predicts as where it was fitted", "[stored]") {
+  const shrom::Index version = GENERATE(range<shrom::Index>(1, shrom::model_format + 1));
+  const auto of_version = [&](const char* name, const char* extension) {
+    return stored(shrom::text(name, "-v", version, extension));
+  };
+  const shrom::Model model = shrom::Model::load(of_version("model", ".shrom"));
   const shrom::Shapes shapes = shrom::io::read_shapes(stored("shapes-v1.npz"));
-  const shrom::Codes codes = read_codes(stored("codes-v1.csv"), model);
+  const shrom::Codes codes = read_codes(of_version("codes", ".csv"), model);
   with_every_kernel_variant([&] {
     const float extent = (model.latent_high - model.latent_low).maxCoeff();
     CHECK((model.encode(shapes).z - codes.z).cwiseAbs().maxCoeff() / extent < 1e-4F);
-    CHECK(largest_shift(model.decode(codes), shrom::io::read_shapes(stored("decoded-v1.npz"))) < 1e-4);
+    CHECK(largest_shift(model.decode(codes), shrom::io::read_shapes(of_version("decoded", ".npz"))) < 1e-4);
     CHECK(largest_shift(predict(model, shrom::parameters_with_time(shapes)).shapes,
-                        shrom::io::read_shapes(stored("predicted-v1.npz"))) < 1e-4);
+                        shrom::io::read_shapes(of_version("predicted", ".npz"))) < 1e-4);
   });
 }
 
-TEST_CASE("a model of version 1 fills in frames with its bridge", "[stored]") {
-  const shrom::Model model = shrom::Model::load(stored("model-v1.shrom"));
+TEST_CASE("a model of each version fills in frames with its bridge", "[stored]") {
+  const shrom::Index version = GENERATE(range<shrom::Index>(1, shrom::model_format + 1));
+  const shrom::Model model = shrom::Model::load(stored(shrom::text("model-v", version, ".shrom")));
   REQUIRE(model.bridge.has_value());
   const shrom::Shapes shapes = shrom::io::read_shapes(stored("shapes-v1.npz"));
   const shrom::Shapes missing = shapes.select(std::vector<shrom::Index>{3, 5, 7});
@@ -115,7 +120,8 @@ TEST_CASE("a flipped bit in a model file is refused, or changes nothing", "[stor
 TEST_CASE("a model of a newer version, a model put together wrongly, and other files are refused", "[stored]") {
   const ScratchFolder folder;
   CHECK_NOTHROW(shrom::Model::load(model_with(folder, "format_version", 1)));
-  CHECK_THROWS_WITH(shrom::Model::load(model_with(folder, "format_version", 2)), mentions("newer than this release"));
+  CHECK_THROWS_WITH(shrom::Model::load(model_with(folder, "format_version", shrom::model_format + 1)),
+                    mentions("newer than this release"));
   for (const char* name : {"encoder/weights0", "decoder/layers", "chart/input_mean", "landmarks/features", "latent_low",
                            "bridge/bias1", "map/low"}) {
     INFO(name);

@@ -10,7 +10,7 @@
 namespace shrom {
 
 /// The version of the model file that this release writes, and the newest that it reads.
-inline constexpr Index model_format = 1;
+inline constexpr Index model_format = 2;
 
 [[nodiscard]] const char* version();
 

@@ -9,15 +9,29 @@ namespace {
 /// The fraction is given to the network as so many cosines.
 constexpr Index bridge_waves = 6;
 
+/// The change from an end of the interval to the frame beyond it, at the length of the interval; and then whether
+/// there is such a frame. Two frames alone do not tell whether a drop had time to settle between them.
+void write_pace(std::span<const float> end, const BridgeFrames::Beyond& beyond, float fade, std::span<float> input) {
+  constexpr double shortest_lag = 0.5;  // A nearer frame is not stretched further, or its noise would be too.
+  std::ranges::fill(input, 0.0F);
+  if (beyond.shape.empty()) return;
+  const auto scale = static_cast<float>(fade / std::max(beyond.lag, shortest_lag));
+  for (std::size_t j = 0; j < end.size(); ++j) input[j] = scale * (beyond.shape[j] - end[j]);
+  input.back() = fade;
+}
+
 }  // namespace
 
-Index Bridge::input_width() const { return 2 * chart.input_width() + bridge_waves; }
+Index Bridge::input_width(bool reads_beyond) const {
+  return 2 * chart.input_width() + bridge_waves + (reads_beyond ? 2 * (chart.input_width() + 1) : 0);
+}
 
 /// The network reads the outline whose points have moved straight from the first shape towards the last. Besides, it
 /// reads the whole change and the fraction, both faded to nothing at the ends and between shapes that are alike.
 /// There it thus only has to return the outline that it is given.
-void Bridge::write_input(std::span<const float> first, std::span<const float> last, double fraction,
-                         std::span<float> input) {
+void Bridge::write_input(const BridgeFrames& frames, double fraction, std::span<float> input) {
+  const std::span<const float> first = frames.first;
+  const std::span<const float> last = frames.last;
   constexpr float slight_change = 0.1F;  // In standard deviations of the corpus. Below it, the change fades ...
   constexpr float fair_change = 0.5F;    // ... and below this the fraction does, since timing matters only after shape.
   constexpr float wave_gain = 6;         // Six waves stand against a hundred numbers of the outline.
@@ -35,18 +49,17 @@ void Bridge::write_input(std::span<const float> first, std::span<const float> la
     const auto harmonic = static_cast<float>(k);
     input[2 * width + k] = amplitude / (1 + harmonic) * std::cos(std::numbers::pi_v<float> * harmonic * part);
   }
+
+  const std::span<float> rest = input.subspan(2 * width + bridge_waves);
+  if (rest.empty()) return;
+  write_pace(first, frames.before, 4 * part * (1 - part), rest.first(width + 1));
+  write_pace(last, frames.after, 4 * part * (1 - part), rest.last(width + 1));
 }
 
-MatrixF Bridge::operator()(std::span<const float> first, std::span<const float> last, std::span<const double> fractions,
-                           Tape<float>& tape) const {
-  MatrixF ends(2, chart.input_width());
-  chart.to_input(first, row_span(ends, 0));
-  chart.to_input(last, row_span(ends, 1));
+MatrixF Bridge::operator()(const BridgeFrames& frames, std::span<const double> fractions, Tape<float>& tape) const {
   tape.clear();
   const Var<float> inputs = tape.matrix(std::ssize(fractions), network.inputs());
-  for (Index i = 0; i < inputs.rows(); ++i) {
-    write_input(row_span(ends, 0), row_span(ends, 1), fractions[i], inputs.value.span(i));
-  }
+  for (Index i = 0; i < inputs.rows(); ++i) write_input(frames, fractions[i], inputs.value.span(i));
   return chart.to_features(network(inputs)).value.matrix();
 }
 

@@ -37,20 +37,33 @@ bool suits_one_curve(const Representation& representation, ShapeView group) {
   return true;
 }
 
-BridgeRoute::BridgeRoute(const Bridge& bridge, const Representation& representation, ShapeView start, ShapeView end,
+BridgeRoute::BridgeRoute(const Bridge& bridge, const Representation& representation, const Keyframes& keyframes,
                          double pixel)
     : bridge_(bridge),
       representation_(representation),
       curves_(ChartKind::outline, representation, 1),
       ends_(2, representation.width()),
-      misses_(2, representation.width()) {
+      misses_(2, representation.width()),
+      inputs_(4, bridge.chart.input_width()) {
+  const Shape& start = keyframes.start();
+  const Shape& end = keyframes.end();
   thread_local GeometryWorkspace workspace;
   const Pose start_pose = representation.to_features(start, row_span(ends_, 0), workspace, pixel);
   const Pose end_pose = representation.to_features(end, row_span(ends_, 1), workspace, pixel);
   turn_ = {start, start_pose.angle, end, end_pose.angle};
+  for (const Index side : {0, 1}) {
+    bridge.chart.to_input(row_span(ends_, side), row_span(inputs_, side));
+    const Index beyond = keyframes.first + (side == 0 ? -1 : 2);
+    if (beyond < 0 || beyond >= keyframes.size() || !suits_one_curve(representation, keyframes.shapes[beyond]))
+      continue;
+    RowF features(representation.width());
+    representation.to_features(keyframes.shapes[beyond], row_span(features, 0), workspace, pixel);
+    bridge.chart.to_input(row_span(features, 0), row_span(inputs_, 2 + side));
+    lags_[side] = std::abs(keyframes.times[beyond] - static_cast<double>(side));
+  }
 
   thread_local Tape<float> tape;
-  drawn_ = bridge(row_span(ends_, 0), row_span(ends_, 1), std::array{0.0, 1.0}, tape);
+  drawn_ = bridge(frames(), std::array{0.0, 1.0}, tape);
   for (const Index k : {0, 1}) misses_.row(k) = steps_of(row_span(ends_, k)) - steps_of(row_span(drawn_, k));
   for (const int axis : {0, 1}) {
     const auto is_symmetric = [&](Index k) {
@@ -68,6 +81,13 @@ BridgeRoute::BridgeRoute(const Bridge& bridge, const Representation& representat
   familiarity_ = std::isfinite(miss) ? std::min(1.0, 1.1 / (1 + std::pow(miss / miss_scale, 4))) : 0.0;
 }
 
+BridgeFrames BridgeRoute::frames() const {
+  const auto beyond = [&](Index side) {
+    return lags_[side] > 0.0 ? BridgeFrames::Beyond{row_span(inputs_, 2 + side), lags_[side]} : BridgeFrames::Beyond();
+  };
+  return {row_span(inputs_, 0), row_span(inputs_, 1), beyond(0), beyond(1)};
+}
+
 RowF BridgeRoute::steps_of(std::span<const float> features) const {
   RowF steps(curves_.width);
   curves_.to_output(features, row_span(steps, 0));
@@ -76,7 +96,7 @@ RowF BridgeRoute::steps_of(std::span<const float> features) const {
 
 Shape BridgeRoute::operator()(double fraction) const {
   thread_local Tape<float> tape;
-  const MatrixF answer = bridge_(row_span(ends_, 0), row_span(ends_, 1), std::array{fraction}, tape);
+  const MatrixF answer = bridge_(frames(), std::array{fraction}, tape);
 
   // The misses are a Gaussian process, which is known at both ends.
   const double between_ends = miss_covariance(change_, 1);

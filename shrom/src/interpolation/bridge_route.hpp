@@ -2,6 +2,7 @@
 
 #include <shrom/bridge.hpp>
 
+#include "keyframes.hpp"
 #include "turn.hpp"
 
 namespace shrom {
@@ -13,7 +14,7 @@ namespace shrom {
 class BridgeRoute {
  public:
   /// `pixel` is 0 for exact data.
-  BridgeRoute(const Bridge& bridge, const Representation& representation, ShapeView start, ShapeView end, double pixel);
+  BridgeRoute(const Bridge& bridge, const Representation& representation, const Keyframes& keyframes, double pixel);
 
   /// 1 if the bridge can draw the two frames, and near 0 if they resemble nothing that it has seen.
   [[nodiscard]] double familiarity() const { return familiarity_; }
@@ -24,12 +25,16 @@ class BridgeRoute {
  private:
   [[nodiscard]] RowF steps_of(std::span<const float> features) const;
 
+  [[nodiscard]] BridgeFrames frames() const;
+
   const Bridge& bridge_;
   const Representation& representation_;
-  Chart<float> curves_;  // In which a blend of outlines is the outline of the blend.
-  MatrixF ends_;         // The features of the two frames,
-  MatrixF drawn_;        // the bridge's own answers for them,
-  MatrixF misses_;       // and what those miss, as steps.
+  Chart<float> curves_;           // In which a blend of outlines is the outline of the blend.
+  MatrixF ends_;                  // The features of the two frames,
+  MatrixF drawn_;                 // the bridge's own answers for them,
+  MatrixF misses_;                // and what those miss, as steps.
+  MatrixF inputs_;                // In the bridge's chart: the two frames, the one before, and the one after.
+  std::array<double, 2> lags_{};  // Of those last two; 0 if there is none.
   Turn turn_;
   std::vector<int> mirrors_;  // The axes of the curve that can be reversed without changing either frame.
   double change_;             // From one to the other, about in radians.

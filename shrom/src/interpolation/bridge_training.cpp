@@ -10,21 +10,31 @@
 namespace shrom {
 namespace {
 
-/// The rows of a passage's two ends, and of a frame between them or at an end.
-struct Triple {
-  Index first, middle, last;
+/// The frames that the bridge is shown, and the row of one between them or at an end.
+struct Example {
+  BridgeFrames frames;
   double fraction;
+  Index answer;
 };
 
-Triple draw_triple(const Lessons& lessons, std::span<const Passage> passages, core::Random& random) {
-  constexpr double at_an_end = 0.2;  // So that it learns to return the frames themselves.
+/// `inputs` are the lessons' features in the bridge's chart.
+Example draw_example(const Lessons& lessons, std::span<const Passage> passages, const MatrixF& inputs,
+                     core::Random& random) {
+  constexpr double at_an_end = 0.2;  // So that it learns to return the frames themselves ...
+  constexpr double withheld = 0.2;   // ... and to do without a further frame.
   const Passage& passage = passages[random.below(std::ssize(passages))];
-  const std::span<const Lessons::Step> steps = std::span(lessons.steps).subspan(passage.first, passage.count);
+  const std::span<const Sighting> steps = std::span(lessons.steps).subspan(passage.first, passage.count);
   const Index span = passage.count - 1;
-  const Lessons::Step& middle =
-      steps[random.uniform() < at_an_end ? span * random.below(2) : 1 + random.below(span - 1)];
-  return {steps[0].row, middle.row, steps[span].row,
-          (middle.time - steps[0].time) / (steps[span].time - steps[0].time)};
+  const Sighting& middle = steps[random.uniform() < at_an_end ? span * random.below(2) : 1 + random.below(span - 1)];
+  const double duration = steps[span].time - steps[0].time;
+  const auto beyond = [&](const Sighting& further, const Sighting& end) -> BridgeFrames::Beyond {
+    if (further.row < 0 || random.uniform() < withheld) return {};
+    return {row_span(inputs, further.row), std::abs(further.time - end.time) / duration};
+  };
+  return {{row_span(inputs, steps[0].row), row_span(inputs, steps[span].row), beyond(passage.before, steps[0]),
+           beyond(passage.after, steps[span])},
+          (middle.time - steps[0].time) / duration,
+          middle.row};
 }
 
 Bridge train_bridge(const Lessons& lessons, const Representation& representation, Fitting& fitting) {
@@ -33,7 +43,7 @@ Bridge train_bridge(const Lessons& lessons, const Representation& representation
   Bridge bridge{Chart<float>(ChartKind::outline, representation, 1)};
   bridge.chart.standardise(select_rows(features, core::Random(0, "bridge sample").sample(features.rows(), 5000)));
   const MatrixF inputs = to_inputs(bridge.chart, features, fitting.execution.threads);
-  const std::array<Index, 5> widths{bridge.input_width(), 144, 144, 144, bridge.chart.width};
+  const std::array<Index, 5> widths{bridge.input_width(true), 144, 144, 144, bridge.chart.width};
   bridge.network = {widths, nn::Activation::silu, core::Random(options.seed, "bridge")};
 
   // In-between frames are judged by their tangents as much as by their area.
@@ -41,16 +51,15 @@ Bridge train_bridge(const Lessons& lessons, const Representation& representation
   const auto loss = [&](std::span<const Passage> passages, Tape<float>& tape, core::Random& random, Index count) {
     const Var<float> batch = tape.matrix(count, widths[0]);
     const std::span<Index> answers = tape.scratch<Index>(count);
-    const std::span<Triple> triples = tape.scratch<Triple>(count);
-    for (Triple& triple : triples) {
-      triple = draw_triple(lessons, passages, random);
-      for (const Index end : {triple.first, triple.last}) core::prefetch(row_span(inputs, end));
+    const std::span<Example> examples = tape.scratch<Example>(count);
+    for (Example& example : examples) {
+      example = draw_example(lessons, passages, inputs, random);
+      const auto& [first, last, before, after] = example.frames;
+      for (const std::span<const float> frame : {first, last, before.shape, after.shape}) core::prefetch(frame);
     }
     for (Index i = 0; i < count; ++i) {
-      const Triple& triple = triples[i];
-      Bridge::write_input(row_span(inputs, triple.first), row_span(inputs, triple.last), triple.fraction,
-                          batch.value.span(i));
-      answers[i] = triple.middle;
+      Bridge::write_input(examples[i].frames, examples[i].fraction, batch.value.span(i));
+      answers[i] = examples[i].answer;
     }
     return bridge.chart.loss(bridge.network(batch), features, answers, weights);
   };
@@ -85,7 +94,7 @@ struct TrialScore {
 TrialScore score_trial(const BridgeTrial& trial, const Shapes& scene, const Bridge& bridge,
                        const Representation& representation) {
   const Keyframes& keyframes = trial.keyframes;
-  const BridgeRoute route(bridge, representation, keyframes.start(), keyframes.end(), scene.pixel_size.value_or(0.0));
+  const BridgeRoute route(bridge, representation, keyframes, scene.pixel_size.value_or(0.0));
   const Gauge gauge{scene.axis ? std::optional(scene.axis->direction) : std::nullopt};
   const GroupPath path(scene, keyframes, gauge, std::cref(route));
   TrialScore score{path.uncertainty(), keyframes.known_sides()};
@@ -95,23 +104,33 @@ TrialScore score_trial(const BridgeTrial& trial, const Shapes& scene, const Brid
   return score;
 }
 
-/// The weight whose gain over the plain path is surest, among the trials within a factor of 1.6 of this uncertainty.
-/// NaN if they are too few to tell.
-double earned_weight(std::span<const TrialScore> scores, double uncertainty, Index known_sides) {
+/// The trials with so many known sides, and within a factor of 1.6 of this uncertainty.
+std::vector<TrialScore> trials_like(std::vector<TrialScore> scores, double uncertainty, Index known_sides) {
+  std::erase_if(scores, [&](const TrialScore& score) {
+    const double own = std::clamp(score.uncertainty, Bridge::uncertainties.front() / 2, Bridge::uncertainties.back());
+    return score.known_sides != known_sides || std::abs(std::log2(own / uncertainty)) >= 0.7;
+  });
+  return scores;
+}
+
+/// The weight whose gain over the plain path is surest. NaN if the trials are too few to tell.
+double earned_weight(std::span<const TrialScore> scores) {
   constexpr std::size_t least_trials = 10;
   constexpr double standard_errors = 1.5;  // That are taken off each gain, so that luck earns nothing.
+  constexpr double slight_harm = 0.05;     // In IoU.
+  if (scores.size() < least_trials) return NAN;
+  double plain_error = 0.0;
+  for (const TrialScore& score : scores) plain_error += score.errors[0] / static_cast<double>(scores.size());
+
   double best_gain = 0.0;
   double best_weight = 0.0;
   for (std::size_t w = 1; w < tried_weights.size(); ++w) {
     std::vector<double> gains;
-    for (const TrialScore& score : scores) {
-      const double own = std::clamp(score.uncertainty, Bridge::uncertainties.front() / 2, Bridge::uncertainties.back());
-      if (score.known_sides == known_sides && std::abs(std::log2(own / uncertainty)) < 0.7)
-        gains.push_back(score.errors[0] - score.errors[w]);
-    }
-    if (gains.size() < least_trials) return NAN;
+    for (const TrialScore& score : scores) gains.push_back(score.errors[0] - score.errors[w]);
     const double gain = core::mean(gains) - standard_errors * core::standard_deviation(gains) / std::sqrt(gains.size());
-    if (gain <= best_gain) continue;
+    // A better mean does not make up for spoiling more than one frame in fifty.
+    const bool spoils = -core::quantile(gains, 0.02) > std::max(slight_harm, plain_error / 2);
+    if (gain <= best_gain || spoils) continue;
     best_gain = gain;
     best_weight = tried_weights[w];
   }
@@ -127,7 +146,7 @@ void weigh_bridge(Bridge& bridge, const Lessons& lessons, const Representation& 
   for (const Index row : {0, 1, 2}) {
     for (Index k = 0; k < trust.cols(); ++k) {
       // Where nothing was tried, it keeps what it earned against a surer path.
-      const double weight = earned_weight(scores, Bridge::uncertainties[k], row);
+      const double weight = earned_weight(trials_like(scores, Bridge::uncertainties[k], row));
       trust(row, k) = !std::isnan(weight) ? static_cast<float>(weight) : k > 0 ? trust(row, k - 1) : 0.0F;
     }
   }

@@ -117,8 +117,7 @@ class GroupFilm {
     if (!suits_one_curve(representation, keyframes.start()) || !suits_one_curve(representation, keyframes.end())) {
       return std::nullopt;
     }
-    return BridgeRoute(*model_->bridge, representation, keyframes.start(), keyframes.end(),
-                       film_.pixel_size.value_or(0.0));
+    return BridgeRoute(*model_->bridge, representation, keyframes, film_.pixel_size.value_or(0.0));
   }
 
   /// The bodies as they were seen, and whether a wall or the apparatus holds them.

@@ -38,6 +38,12 @@ std::vector<Index> one_frame_on(const Tracks& tracks, std::span<const Index> bod
 
 }  // namespace
 
+std::vector<Index> frames_on(const Tracks& tracks, std::vector<Index> bodies, Index frames) {
+  for (Index step = 0; step < std::abs(frames) && !bodies.empty(); ++step)
+    bodies = one_frame_on(tracks, bodies, frames > 0);
+  return bodies;
+}
+
 Keyframes keyframes_around(const geometry::Shapes& film, const Tracks& tracks, std::vector<Index> before,
                            std::vector<Index> after) {
   const auto frame_of = [&](std::span<const Index> bodies) { return tracks.bodies[bodies[0]].frame; };
@@ -49,8 +55,8 @@ Keyframes keyframes_around(const geometry::Shapes& film, const Tracks& tracks, s
   std::deque<std::vector<Index>> chain{std::move(before), std::move(after)};
   for (const bool later : {false, true}) {
     for (Index added = 0; added < frames_around; ++added) {
-      std::vector<Index> bodies = later ? chain.back() : chain.front();
-      for (Index step = 0; step < stride; ++step) bodies = one_frame_on(tracks, bodies, later);
+      std::vector<Index> bodies =
+          later ? frames_on(tracks, chain.back(), stride) : frames_on(tracks, chain.front(), -stride);
       if (bodies.empty()) break;
       chain.insert(later ? chain.end() : chain.begin(), std::move(bodies));
       if (!later) ++keyframes.first;

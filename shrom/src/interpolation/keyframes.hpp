@@ -21,6 +21,10 @@ struct Keyframes {
   [[nodiscard]] const geometry::Shape& end() const { return shapes[first + 1]; }
 };
 
+/// What the bodies of a frame are so many frames later, or with a negative count earlier. Nothing if other bodies split
+/// from them or merge with them on the way, or they vanish.
+[[nodiscard]] std::vector<Index> frames_on(const geometry::Tracks& tracks, std::vector<Index> bodies, Index frames);
+
 /// The bodies `before` and `after` of two frames, and what they are further out at the same stride, for as long as
 /// nothing else splits from them or merges with them.
 [[nodiscard]] Keyframes keyframes_around(const geometry::Shapes& film, const geometry::Tracks& tracks,

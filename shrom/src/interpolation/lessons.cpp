@@ -116,7 +116,7 @@ Lineage draw_lineage(const Tracks& tracks, core::Random& random) {
 }
 
 /// The odds that a passage is learned from. Most show a drop that hardly changes, which the plain path does well.
-double worth_of(const Lineage& lineage, std::span<const Lessons::Step> steps, std::span<const RowF> features) {
+double worth_of(const Lineage& lineage, std::span<const Sighting> steps, std::span<const RowF> features) {
   constexpr double large_change = 0.3;  // In radians.
   const auto has_other_bodies = [&](const std::vector<Index>& bodies) { return bodies.size() != lineage[0].size(); };
   if (std::ranges::any_of(lineage, has_other_bodies)) return 1.0;
@@ -128,7 +128,7 @@ double worth_of(const Lineage& lineage, std::span<const Lessons::Step> steps, st
 /// The lessons of one stretch, with rows and steps counted from its own first.
 struct StretchLessons {
   std::vector<RowF> features;
-  std::vector<Lessons::Step> steps;
+  std::vector<Sighting> steps;
   std::vector<Passage> passages;
   std::vector<BridgeTrial> trials;
 };
@@ -149,21 +149,29 @@ StretchLessons study_stretch(const Corpus& corpus, const Stretch& stretch, doubl
     corpus.representation.to_features(group, row_span(features, 0), workspace, shapes.pixel_size.value_or(0.0));
     return entry->second = std::ssize(lessons.features) - 1;
   };
-  const auto time_of = [&](const std::vector<Index>& bodies) { return tracks.times[tracks.bodies[bodies[0]].frame]; };
+  const auto sighting_of = [&](const std::vector<Index>& bodies) {
+    return bodies.empty() ? Sighting() : Sighting{row_of(bodies), tracks.times[tracks.bodies[bodies[0]].frame]};
+  };
 
   for (Index draw = 0; draw < passages_a_body * std::ssize(tracks.bodies); ++draw) {
     const Lineage lineage = draw_lineage(tracks, random);
-    std::vector<Lessons::Step> steps;
-    for (const std::vector<Index>& bodies : lineage) steps.push_back({row_of(bodies), time_of(bodies)});
-    if (steps.empty() || std::ranges::count(steps, -1, &Lessons::Step::row) > 0) continue;
+    std::vector<Sighting> steps;
+    for (const std::vector<Index>& bodies : lineage) steps.push_back(sighting_of(bodies));
+    if (steps.empty() || std::ranges::count(steps, -1, &Sighting::row) > 0) continue;
     if (random.uniform() < worth_of(lineage, steps, lessons.features)) {
-      lessons.passages.push_back({std::ssize(lessons.steps), std::ssize(steps)});
+      const Index span = std::ssize(steps) - 1;
+      lessons.passages.push_back({std::ssize(lessons.steps), std::ssize(steps),
+                                  sighting_of(frames_on(tracks, lineage.front(), -span)),
+                                  sighting_of(frames_on(tracks, lineage.back(), span))});
       lessons.steps.insert(lessons.steps.end(), steps.begin(), steps.end());
     }
 
     if (!stretch.held_out || random.uniform() * passages_a_body >= trials_a_body) continue;
     const Index middle = 1 + random.below(std::ssize(lineage) - 2);
-    lessons.trials.push_back({keyframes_around(shapes, tracks, lineage.front(), lineage.back()),
+    Keyframes keyframes = keyframes_around(shapes, tracks, lineage.front(), lineage.back());
+    constexpr double two_frames_alone = 0.1;  // Within a long film, that case would never be tried.
+    if (random.uniform() < two_frames_alone) keyframes = {{keyframes.start(), keyframes.end()}, {0.0, 1.0}};
+    lessons.trials.push_back({std::move(keyframes),
                               (steps[middle].time - steps[0].time) / (steps.back().time - steps[0].time),
                               tracks.outlines(shapes, lineage[middle])});
   }
@@ -177,11 +185,14 @@ Lessons join_lessons(std::vector<StretchLessons> parts, std::span<const Stretch>
   all.features.resize(rows, width);
   for (Index s = 0, row = 0; s < std::ssize(parts); ++s) {
     StretchLessons part = std::move(parts[s]);
-    for (const Passage& passage : part.passages) {
-      (stretches[s].held_out ? all.held_out : all.taught)
-          .push_back({std::ssize(all.steps) + passage.first, passage.count});
+    const auto renumbered = [&](const Sighting& own) {
+      return Sighting{own.row < 0 ? own.row : row + own.row, own.time};
+    };
+    std::vector<Passage>& passages = stretches[s].held_out ? all.held_out : all.taught;
+    for (const auto& [first, count, before, after] : part.passages) {
+      passages.push_back({std::ssize(all.steps) + first, count, renumbered(before), renumbered(after)});
     }
-    for (const Lessons::Step& step : part.steps) all.steps.push_back({row + step.row, step.time});
+    for (const Sighting& step : part.steps) all.steps.push_back(renumbered(step));
     for (const RowF& features : part.features) all.features.row(row++) = features;
     if (!stretches[s].held_out) all.frames_taught += std::ssize(part.features);
     std::ranges::move(part.trials, std::back_inserter(all.trials));

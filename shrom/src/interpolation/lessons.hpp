@@ -9,10 +9,18 @@
 
 namespace shrom {
 
+/// One group in one frame.
+struct Sighting {
+  Index row = -1;  ///< Of the features, if there are any.
+  double time = 0.0;
+};
+
 /// One group in some successive frames, in which nothing joins it or leaves it.
 struct Passage {
   Index first;  ///< Into Lessons::steps.
   Index count;
+  Sighting before;  ///< As many frames again before the first, and after the last.
+  Sighting after;
 };
 
 /// A frame that is withheld from between two others.
@@ -23,13 +31,8 @@ struct BridgeTrial {
 };
 
 struct Lessons {
-  struct Step {
-    Index row;  ///< Of the features.
-    double time;
-  };
-
   MatrixF features;
-  std::vector<Step> steps;
+  std::vector<Sighting> steps;
   std::vector<Passage> taught;
   std::vector<Passage> held_out;
   Index frames_taught = 0;          ///< Distinct shapes of groups.

@@ -78,7 +78,7 @@ std::vector<Motion> kinds_of_motion(std::span<const double> times) {
   constexpr double trace = 0.003;  // No motion is pure. This much of the others keeps each from being too sure.
   constexpr double seldom = 0.3;
   std::vector<Motion> kinds{
-      {.wandering = 1},
+      {.prior = 3, .wandering = 1},  // It stands against some twenty kinds of regular motion.
       {.prior = seldom, .jitter = 1, .wandering = 0.5},
       {.steering = 1},
       {.prior = seldom, .steering = trace, .falling = 1},
