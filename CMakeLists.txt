@@ -45,8 +45,8 @@ endforeach()
 shrom_add_kernels()
 target_compile_definitions(shrom_shrom PRIVATE SHROM_VERSION="${PROJECT_VERSION}")
 if(SHROM_OPENMP)
-  set_source_files_properties(core/src/parallel.cpp PROPERTIES COMPILE_FLAGS "${OpenMP_CXX_FLAGS}"
-                                                               SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(core/src/cores.cpp core/src/parallel.cpp PROPERTIES COMPILE_FLAGS "${OpenMP_CXX_FLAGS}"
+                              SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(shrom PRIVATE OpenMP::OpenMP_CXX)
 endif()
 

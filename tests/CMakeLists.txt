@@ -9,6 +9,7 @@ shrom_configure(shrom_test_main)
 target_link_libraries(shrom_test_main PUBLIC Catch2::Catch2 shrom::shrom)
 target_include_directories(shrom_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(shrom_test_main PUBLIC SHROM_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(shrom_test_main PUBLIC $<$<BOOL:${SHROM_OPENMP}>:SHROM_WITH_OPENMP>)
 
 # One program for each folder: bin/test-core, bin/test-geometry, ...
 function(shrom_add_tests folder)
@@ -37,6 +38,13 @@ if(SHROM_BUILD_APPS)
     target_compile_definitions(${program} PRIVATE SHROM_COMMAND="$<TARGET_FILE:shrom_command>")
   endforeach()
 endif()
+
+foreach(folder shrom formats)
+  if(TARGET test-${folder})
+    add_test(NAME ${folder}-on-real-data COMMAND test-${folder} [real])
+    set_tests_properties(${folder}-on-real-data PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endforeach()
 
 if(SHROM_BUILD_APPS AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(embedding)

@@ -49,25 +49,10 @@ std::vector<std::pair<std::size_t, std::string>> read_options(std::span<char*> a
   return found;
 }
 
-/// Refuses an output that would replace an input, or another output. Options name files to read as FILE or INPUT,
-/// and files to write as OUT.
-void check_files(std::span<const Option> options, std::vector<std::filesystem::path> files) {
-  for (const bool outputs : {false, true}) {
-    for (const Option& entry : options) {
-      const bool wanted = outputs ? entry.form == "OUT" : entry.form == "FILE" || entry.form == "INPUT";
-      if (!wanted || !entry.get || entry.get().empty()) continue;
-      const std::filesystem::path file = entry.get();
-      std::error_code absent;
-      for (const std::filesystem::path& other : files) {
-        const bool same =
-            equivalent(file, other, absent) || absolute(file).lexically_normal() == absolute(other).lexically_normal();
-        require_usage(!outputs || !same || is_other(file, absent), "--", entry.name, " would replace ", other.string(),
-                      ", which is an input or another output; each output needs a name of its own");
-      }
-      files.push_back(file);
-    }
-  }
-}
+bool names_input(const Option& entry) { return entry.form == "FILE" || entry.form == "INPUT" || entry.form == "MODEL"; }
+
+/// A second value of most options overrides the first. A second input or pattern would be lost without a word.
+bool takes_one_value(const Option& entry) { return names_input(entry) || entry.name == "pattern"; }
 
 void show_commands(std::ostream& out, const char* program, const char* summary, std::span<const Command> commands) {
   out << summary << "\n\nUsage: " << program << " COMMAND [ARGUMENTS]\n\n";
@@ -79,7 +64,7 @@ void show_commands(std::ostream& out, const char* program, const char* summary, 
 }  // namespace
 
 Call::Call(std::string program, const Command& command, std::span<char*> arguments)
-    : program_(std::move(program)), command_(command), arguments_(arguments) {
+    : program_(std::move(program)), command_(command), arguments_(arguments), guard_(command.name) {
   execution_.progress = [this](const Progress& progress) {
     if (!quiet_) bar_.show(progress);
     return interruption == 0;
@@ -106,9 +91,13 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
   std::stable_partition(found.begin(), found.end(),
                         [&](const auto& entry) { return options[entry.first].name == "recipe"; });
   for (const auto& [position, value] : found) {
-    given_.push_back(options[position].name);
+    const Option& entry = options[position];
+    require_usage(!takes_one_value(entry) || !given(entry.name), "--", entry.name,
+                  " is given twice, and takes one value",
+                  entry.form == "INPUT" ? "; put the files into one folder, or join them with `shrom import`" : "");
+    given_.push_back(entry.name);
     try {
-      options[position].set(value);
+      entry.set(value);
     } catch (const InputError& error) {
       throw UsageError(text("--", given_.back(), ": ", error.what()));
     }
@@ -124,9 +113,21 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
     if (operands.size() > most) throw UsageError(text("unexpected argument ", operands[most].string()));
   }
   require_usage(!needs_output_ || !output_.empty(), "name the output with -o");
-  check_files(options, operands);
+  for (const std::filesystem::path& operand : operands) will_read(operand);
+  for (const Option& entry : options) {
+    if (names_input(entry) && given(entry.name)) will_read(entry.get());
+    if (entry.form == "OUT" && given(entry.name)) will_write(entry.get());
+  }
   execution_.threads = static_cast<int>(threads);
   return operands;
+}
+
+void Call::will_read(const std::filesystem::path& path) {
+  as_usage_error([&] { guard_.will_read(path); });
+}
+
+void Call::will_write(const std::filesystem::path& path) {
+  as_usage_error([&] { guard_.will_write(path); });
 }
 
 void Call::show_help(std::span<const OptionGroup> groups) const {
@@ -159,6 +160,7 @@ void Call::notice(const std::string& line) {
 }
 
 void Call::finish() {
+  guard_.finish();
   bar_.erase();
   if (as_json_) std::cout << json.text() << std::endl;
   if (!std::cout) throw Error("cannot write to standard output");

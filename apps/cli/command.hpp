@@ -2,6 +2,7 @@
 
 #include <shrom/core/execution.hpp>
 #include <shrom/core/option.hpp>
+#include <shrom/io/file_guard.hpp>
 
 #include "json.hpp"
 #include "progress_bar.hpp"
@@ -50,6 +51,12 @@ class Call {
   [[nodiscard]] std::filesystem::path output() const { return output_; }
   [[nodiscard]] bool given(std::string_view name) const { return std::ranges::count(given_, name) > 0; }
 
+  /// Throw UsageError if an output would replace an input or another output. parse() calls them for its operands, for
+  /// options of the form FILE, INPUT or MODEL, and for those of the form OUT.
+  void will_read(const std::filesystem::path& path);
+  void will_write(const std::filesystem::path& path);
+  [[nodiscard]] io::FileGuard& guard() { return guard_; }
+
   /// Threads, the progress bar, and cancelling by Ctrl-C.
   [[nodiscard]] const Execution& execution() const { return execution_; }
 
@@ -68,6 +75,7 @@ class Call {
   std::string program_;
   const Command& command_;
   std::span<char*> arguments_;
+  io::FileGuard guard_;
   std::vector<std::string> given_;
   std::string output_;
   bool needs_output_ = false;
@@ -81,6 +89,16 @@ class Call {
 template <class... Parts>
 void require_usage(bool condition, const Parts&... parts) {
   if (!condition) throw UsageError(text(parts...));
+}
+
+/// Calls `work`, and blames the command line for any InputError.
+template <class Work>
+void as_usage_error(const Work& work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    throw UsageError(error.what());
+  }
 }
 
 /// A number for people: three significant digits, or "-" for NaN.

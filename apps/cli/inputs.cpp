@@ -81,6 +81,7 @@ OptionGroup Inputs::options() {
        option("pattern", options_.pattern, "TEXT", "take them from file and folder names, as in 'run-{V1}_*/t{time}'"),
        option("skip-broken", options_.skip_broken, "name the files that cannot be read, and go on without them"),
        option("split-bodies", options_.split_bodies, "make each body a shape of its own"),
+       option("fill-holes", options_.fill_holes, "fill every hole; glare and pinholes always are"),
        option("tracks", options_.tracks, "in label images, a label is one sequence through all pages and files"),
        optional_number("pixel-size", options_.pixel_size, {1e-30, 1e30},
                        "coordinates are in pixels of this size; multiply them by it"),
@@ -110,19 +111,19 @@ OptionGroup Inputs::options() {
 }
 
 geometry::Shapes Inputs::read(Call& call, std::span<const std::filesystem::path> paths) {
-  for (const io::SideFile& side : options_.tables) {
-    std::error_code absent;
-    require_usage(!equivalent(side.path, call.output(), absent), "the output would replace the table ",
-                  side.path.string());
-  }
-  options_.output = call.output();
+  for (const io::SideFile& side : options_.tables) call.will_read(side.path);
+  options_.guard = &call.guard();
   options_.decoders = formats::decoders();
   options_.execution = call.execution();
   options_.notice = [&](const std::string& line) { call.notice(line); };
   if (!overlay_.empty()) {
     io::make_folder(overlay_);
-    options_.traced = [this](const std::string& name, const geometry::Image& image, const geometry::Tracing& tracing) {
-      formats::write_overlay(overlay_path(overlay_, name), image, tracing);
+    options_.traced = [this, &call](const std::string& name, const geometry::Image& image,
+                                    const geometry::Tracing& tracing) {
+      const std::filesystem::path path = overlay_path(overlay_, name);
+      // A command may read one file twice, as rows and as columns.
+      if (!call.guard().is_output(path)) call.will_write(path);
+      formats::write_overlay(path, image, tracing);
     };
   }
   return io::read_shapes(paths, options_);

@@ -25,7 +25,7 @@ void write_labels(const std::filesystem::path& path, const Shapes& shapes, const
 /// Each cluster's representative, and then each one's worst member.
 Shapes cluster_gallery(const Shapes& shapes, const Clusters& clusters) {
   Shapes gallery = clusters.representatives;
-  gallery.pixel_size = shapes.pixel_size;
+  gallery.y_down = shapes.y_points_down();
   for (std::size_t c = 0; c < clusters.worst.size(); ++c) {
     gallery.add(shapes[clusters.worst[c]]);
     gallery.id.push_back(text("worst of ", c, ": ", shapes.name(clusters.worst[c])));

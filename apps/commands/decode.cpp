@@ -31,13 +31,13 @@ void run_decode(Call& call) {
   }
   call.json.set("outside", outside);
   if (outside > 0) call.notice(text(outside, " codes lie far outside the corpus's; their outlines are guesses"));
-  if (grid.empty()) return deliver(call, shapes, model.y_points_down());
+  if (grid.empty()) return deliver(call, shapes);
 
   shapes.parameters = codes.z.cast<double>();
   for (Index j = 1; j <= model.dimension(); ++j) shapes.parameter_names.push_back(text("z", j));
   if (io::extension_of(call.output()) != ".svg") return deliver(call, shapes);
   for (const auto z : codes.z.rowwise()) shapes.id.push_back(brief(z[0]) + (z.size() > 1 ? ", " + brief(z[1]) : ""));
-  io::write_sheet(call.output(), shapes, grid[0], model.y_points_down());
+  io::write_sheet(call.output(), shapes, grid[0]);
   call.json.set("shapes", shapes.size()).set("output", call.output().string());
   call.say(text("Wrote a lattice of ", shapes.size(), " shapes to ", call.output().string(), "."));
 }

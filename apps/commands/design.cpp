@@ -54,6 +54,7 @@ void run_design(Call& call) {
   for (const std::string& name : table[0]) csv.cell(name);
   csv.end_row();
   Shapes outlines;
+  outlines.y_down = model.y_points_down();
   std::vector<Json> rows;
   for (Index t = 0; t < targets.size(); ++t) {
     call.execution().report("designing", t, targets.size());

@@ -71,7 +71,7 @@ void run_distance(Call& call) {
   std::string mean_file;
   std::string path_file;
   Index path_shapes = 9;
-  FitOptions fit_options;
+  FitOptions fit_options{.representation = {}};
   OptionGroup curves_group{"The curves", options_of(fit_options)};
   std::erase_if(curves_group.options, [](const Option& entry) {
     return !entry.name.starts_with("smooth") && entry.name != "points" && entry.name != "assembly" &&
@@ -93,7 +93,8 @@ void run_distance(Call& call) {
                 "name an output with -o, --mean or --path");
   require_usage(output.empty() || io::extension_of(output) == ".npy" || io::extension_of(output) == ".csv",
                 "the distances go to a .npy or .csv file");
-  require_usage(fit_options.representation.points % 2 == 0, "--points must be even");
+  require_usage(fit_options.representation.points >= 16 && fit_options.representation.points % 2 == 0,
+                "--points must be even, and at least 16");
   if (!output.empty()) io::check_writable(output);
   for (const std::string& file : {mean_file, path_file}) {
     if (!file.empty()) io::check_shapes_output(file);
@@ -119,7 +120,7 @@ void run_distance(Call& call) {
     call.say(text("Wrote ", distances.rows(), " x ", distances.cols(), " distances to ", output.string(), "."));
   }
   const auto write = [&](const std::string& file, const char* what, Shapes outlines) {
-    outlines.pixel_size = shapes.pixel_size;
+    outlines.y_down = shapes.y_points_down();
     io::write_shapes(file, outlines);
     call.json.set(what, file);
     call.say(text("Wrote the ", what, " to ", file, "."));

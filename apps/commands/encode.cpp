@@ -9,13 +9,20 @@
 namespace shrom::cli {
 namespace {
 
-/// Takes the contours from each shape in which none encloses an area, so that it counts as an empty frame.
-void empty_degenerate_shapes(Shapes& shapes) {
-  Shapes outlines;
-  for (Index i = 0; i < shapes.size(); ++i) outlines.add(geometry::has_body(shapes[i]) ? shapes[i] : Shape());
-  shapes.points = std::move(outlines.points);
-  shapes.contour_offsets = std::move(outlines.contour_offsets);
-  shapes.shape_offsets = std::move(outlines.shape_offsets);
+/// Takes the contours from each shape that cannot be encoded, so that it counts as an empty frame.
+void empty_unfit_shapes(const Model& model, Shapes& shapes) {
+  shapes.change_outlines([&](ShapeView shape) {
+    return geometry::has_body(shape) && !model.representation.is_too_crowded(shape) ? Shape(shape) : Shape();
+  });
+}
+
+void report_left_out(Call& call, const Codes& codes) {
+  const auto lacks_bodies = std::ranges::count_if(codes.left_out, &LeftOut::bodies);
+  const auto lacks_holes = std::ranges::count_if(codes.left_out, &LeftOut::holes);
+  call.json.set("with_bodies_left_out", lacks_bodies).set("with_holes_left_out", lacks_holes);
+  if (lacks_bodies > 0)
+    call.notice(text(lacks_bodies, " codes leave out small or far bodies; the column bodies_left_out counts them"));
+  if (lacks_holes > 0) call.notice(text(lacks_holes, " codes leave out holes; the column holes_left_out counts them"));
 }
 
 /// One row a shape; NaN for an empty frame.
@@ -40,7 +47,7 @@ void run_encode(Call& call) {
         {call.output_option("the codes, as CSV"),
          option("features", features_file, "OUT", "also write each shape's features, one a row, as .npy"),
          option("spectrum", spectrum, "make those the magnitudes of the SRVF's Fourier transform, for retrieval"),
-         option("keep-going", keep_going, "give a shape without area an empty row, not an error")}},
+         option("keep-going", keep_going, "give a shape without area, or with too many bodies, an empty row")}},
        inputs.options()},
       2);
   io::check_writable(call.output());
@@ -49,7 +56,7 @@ void run_encode(Call& call) {
   require_usage(!spectrum || !features_file.empty(), "--spectrum goes with --features");
   require(!spectrum || model.representation.options.kind == FeatureKind::srvf, "--spectrum needs a model of SRVFs");
   Shapes shapes = inputs.read(call, std::span(paths).subspan(1));
-  if (keep_going) empty_degenerate_shapes(shapes);
+  if (keep_going) empty_unfit_shapes(model, shapes);
   const Codes codes = model.encode(shapes, call.execution());
 
   std::vector<Index> filled;
@@ -59,7 +66,7 @@ void run_encode(Call& call) {
       filled.push_back(i);
       distances.push_back(codes.distances[i]);
     } else if (i - std::ssize(filled) < 10) {
-      call.notice(shapes.place(i) + " has no body, so its row is empty");
+      call.notice(shapes.place(i) + (keep_going ? " cannot be encoded" : " has no body") + ", so its row is empty");
     }
   }
   require(!filled.empty(), shapes.source, ": no shape has a body");
@@ -71,6 +78,7 @@ void run_encode(Call& call) {
   const double distance = core::median(distances);
   call.json.set("shapes", shapes.size()).set("empty", empty).set("dim", model.dimension());
   call.json.set("distance_median", distance).set("output", call.output().string());
+  report_left_out(call, codes);
   call.say(text("Wrote ", shapes.size(), " codes to ", call.output().string(),
                 empty > 0 ? text(", ", empty, " of them empty") : "",
                 ". Median distance from the corpus: ", brief(distance), " rad."));
@@ -80,8 +88,9 @@ void run_encode(Call& call) {
 
 const Command encode_command{
     "encode", "MODEL INPUT... -o codes.csv [--features F.npy]", "give each shape its place in the latent",
-    "Writes one row for each shape, in order: shape, z1..zd, the pose (x, y, size, angle), and the distance in\n"
-    "radians to the nearest of the corpus shapes that the model keeps. Nothing is screened out.",
+    "Writes one row for each shape, in order: shape, z1..zd, the pose (x, y, size, angle), the distance in\n"
+    "radians to the nearest of the corpus shapes that the model keeps, and how many bodies and holes the code leaves\n"
+    "out. Nothing is screened out.",
     run_encode};
 
 }  // namespace shrom::cli

@@ -57,7 +57,7 @@ struct FigureCall {
 
   /// As in the shapes that are given, or else in the model's corpus.
   bool y_down(const Model& model) {
-    return paths.size() > 1 ? io::y_points_down(inputs.read(call, paths.subspan(1))) : model.y_points_down();
+    return paths.size() > 1 ? inputs.read(call, paths.subspan(1)).y_points_down() : model.y_points_down();
   }
 
   [[nodiscard]] std::string name_of(std::size_t file) const {

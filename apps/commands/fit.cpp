@@ -29,11 +29,9 @@ void run_fit(Call& call) {
                                  {"The fit", options_of(options)},
                                  inputs.options()},
                                 1);
-  try {
-    validate(options);
-  } catch (const InputError& error) {
-    throw UsageError(error.what());
-  }
+  as_usage_error([&] { validate(options); });
+  const std::filesystem::path checkpoint = io::is_stream(call.output()) ? "" : call.output() += ".checkpoint";
+  if (!checkpoint.empty()) call.will_write(checkpoint);
   io::check_writable(call.output());
   std::optional<Model> start;
   if (!from.empty()) {
@@ -49,8 +47,10 @@ void run_fit(Call& call) {
   const Screening screening = screen(shapes, options.screening, options.representation, call.execution());
   report_screening(call, shapes, screening, rejected);
 
-  FitControl control{.execution = call.execution(), .start = start ? &*start : nullptr, .screening = &screening};
-  if (!io::is_stream(call.output())) control.checkpoint = call.output() += ".checkpoint";
+  FitControl control{.execution = call.execution(),
+                     .checkpoint = checkpoint,
+                     .start = start ? &*start : nullptr,
+                     .screening = &screening};
   control.notice = [&](const std::string& line) { call.notice(line); };
   Model model;
   try {

@@ -16,7 +16,7 @@ void run_info(Call& call) {
   if (!is_model) return report_shapes(call, inputs.read(call, paths));
 
   Model model = Model::load(paths[0]);
-  call.json.set("format_version", model_format).set("kernels", core::kernels().name);
+  call.json.set("format_version", io::Archive(paths[0]).number("format_version")).set("kernels", core::kernels().name);
   report_model(call, model);
   FitOptions plain = recipe(model.options.recipe);
   const std::vector<Option> usual = options_of(plain);

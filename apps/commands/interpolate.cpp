@@ -108,7 +108,7 @@ void run_interpolate(Call& call) {
   const Moments moments =
       factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed, inputs.table_format());
   const Shapes frames = interpolate(model, observed, moments, options, call.execution());
-  deliver(call, frames, io::y_points_down(observed));
+  deliver(call, frames);
   if (animation_file.empty() && strip_file.empty()) return;
   const report::Film film = film_to_draw(call, io::stem_of(call.output()), frames, observed);
   if (!animation_file.empty()) io::write_file(animation_file, animation_figure(film));

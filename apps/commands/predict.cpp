@@ -42,7 +42,7 @@ void run_predict(Call& call) {
              "; their outlines are guesses, and their error bounds do not hold. `shrom info MODEL` lists the ranges."));
   }
   if (!codes_file.empty()) write_codes(codes_file, {.z = prediction.codes, .id = shapes.id});
-  deliver(call, shapes, model.y_points_down());
+  deliver(call, shapes);
   call.json.set("error_bound", prediction.errors).set("outside", outside.size()).set("outside_shapes", outside);
   call.say(text("Nine times in ten, 1 - IoU is below a row's error_bound, whose median is ",
                 brief(core::median(prediction.errors)), "."));

@@ -49,8 +49,9 @@ void report_tables(Call& call, const std::vector<StudyTable>& tables) {
   for (const StudyTable& table : tables) {
     const std::string& name = table.study.name;
     const Index repeat = ++seen[name];
-    io::write_file(call.output() / (repeat > 1 ? text(name, '-', repeat, ".svg") : name + ".svg"),
-                   report::study_chart(table));
+    const std::filesystem::path chart = call.output() / (repeat > 1 ? text(name, '-', repeat, ".svg") : name + ".svg");
+    call.will_write(chart);
+    io::write_file(chart, report::study_chart(table));
     std::vector<Json> rows(table.estimates.size());
     for (std::size_t r = 0; r < rows.size(); ++r) {
       const Arm& arm = table.study.arms[r];
@@ -106,6 +107,7 @@ void run_study(Call& call) {
        inputs.options()},
       0, std::numeric_limits<std::size_t>::max());
   require_usage(!collect || !call.given("shard"), "--collect takes the runs of all shards, so it has no --shard");
+  for (const char* name : {"results.md", "results.csv"}) call.will_write(call.output() / name);
   if (studies.empty()) studies = named_studies("ablation");
   if (!measures.empty()) {
     const std::vector<std::string_view> names = split(measures, ',');

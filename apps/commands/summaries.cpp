@@ -142,12 +142,8 @@ void report_shapes(Call& call, const Shapes& shapes) {
   if (!known.empty()) call.say("With " + joined(known, ", ") + ".");
 }
 
-void deliver(Call& call, const Shapes& shapes, bool y_down) {
-  if (y_down && io::extension_of(call.output()) == ".svg") {
-    io::write_sheet(call.output(), shapes, 0, true);
-  } else {
-    io::write_shapes(call.output(), shapes, call.execution().threads);
-  }
+void deliver(Call& call, const Shapes& shapes) {
+  io::write_shapes(call.output(), shapes, call.execution().threads);
   if (shapes.are_described() && io::extension_of(call.output()) == ".txt")
     call.notice("A .txt file holds the points alone; .csv and .npz keep labels, times and parameters too.");
   call.json.set("shapes", shapes.size()).set("output", call.output().string());

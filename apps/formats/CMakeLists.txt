@@ -1,7 +1,7 @@
 # The decoders of optional libraries. Only programs link them, never the library.
 option(SHROM_OPTIONAL_FORMATS "Read images, video, HDF5 and compressed .npz through the libraries that are found" ON)
 
-add_library(shrom_formats STATIC formats.cpp)
+add_library(shrom_formats STATIC formats.cpp stack_description.cpp)
 shrom_configure(shrom_formats)
 shrom_compile_together(shrom_formats)
 target_include_directories(shrom_formats PUBLIC ..)

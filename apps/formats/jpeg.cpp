@@ -1,4 +1,5 @@
 #include "formats.hpp"
+#include "grey_page.hpp"
 
 #include <csetjmp>
 #include <cstdio>
@@ -29,9 +30,9 @@ class JpegDecoder {
   JpegDecoder& operator=(const JpegDecoder&) = delete;
   ~JpegDecoder() { jpeg_destroy_decompress(&jpeg_); }
 
-  geometry::Image decode(std::string_view bytes) {
+  const geometry::Image& decode(std::string_view bytes) {
     if (!run(bytes)) refuse("the JPEG cannot be decoded: ", failure_.data());
-    return std::move(image_);
+    return page_->finish(static_cast<double>(jpeg_.Y_density) / jpeg_.X_density);
   }
 
  private:
@@ -46,15 +47,14 @@ class JpegDecoder {
     jpeg_create_decompress(&jpeg_);
     jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_read_header(&jpeg_, TRUE);
-    geometry::check_image_size(jpeg_.image_height, jpeg_.image_width);
+    page_.emplace(jpeg_.image_height, jpeg_.image_width, 1);
     jpeg_.out_color_space = JCS_GRAYSCALE;
     jpeg_start_decompress(&jpeg_);
-    image_.resize(jpeg_.output_height, jpeg_.output_width);
-    row_.resize(image_.cols());
-    for (Index y = 0; y < image_.rows(); ++y) {
+    row_.resize(jpeg_.output_width);
+    for (Index y = 0; y < jpeg_.output_height; ++y) {
       JSAMPROW row = row_.data();
       jpeg_read_scanlines(&jpeg_, &row, 1);
-      std::ranges::copy(row_, &image_(y, 0));
+      page_->set(y, 0, row, std::ssize(row_));
     }
     return true;
   }
@@ -64,7 +64,7 @@ class JpegDecoder {
   std::jmp_buf exit_{};
   std::array<char, JMSG_LENGTH_MAX> failure_{};
   std::vector<JSAMPLE> row_;
-  geometry::Image image_;
+  std::optional<GreyPage> page_;
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ class PngDecoder {
   PngDecoder& operator=(const PngDecoder&) = delete;
   ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  GreyPage decode() {
+  geometry::Image decode() {
     if (!run()) refuse("the PNG is damaged: ", failure_);
     const Index width = png_get_image_width(png_, info_);
     GreyPage page(std::ssize(rows_), width, png_get_channels(png_, info_));
@@ -32,10 +32,40 @@ class PngDecoder {
         page.set(y, 0, rows_[y], width);
       }
     }
-    return page;
+    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) apply_palette(page);
+    return page.finish(png_get_pixel_aspect_ratio(png_, info_));
   }
 
  private:
+  /// The indices of flat patches are labels, which the palette merely colours. Those of a photograph, and those that
+  /// stand for greys, mean what they show.
+  void apply_palette(GreyPage& page) const {
+    constexpr int ignored = 255;  // As in the VOC data set, where it marks the rim of each object.
+    png_colorp colours = nullptr;
+    int count = 0;
+    png_get_PLTE(png_, info_, &colours, &count);
+    std::array<float, 256> greys{};
+    std::array<bool, 256> is_used{};
+    for (const float index : page.grey().reshaped<Eigen::RowMajor>()) is_used[static_cast<int>(index)] = true;
+    bool is_coloured = false;
+    for (int i = 0; i < count; ++i) {
+      const auto [red, green, blue] = colours[i];
+      greys[i] = GreyPage::grey_of(red, green, blue);
+      is_coloured |= is_used[i] && std::max({red, green, blue}) - std::min({red, green, blue}) > 16;
+    }
+    const auto used = std::ranges::count(is_used, true);
+    const bool counts_from_zero = used > 2 && std::all_of(is_used.begin(), is_used.begin() + used, std::identity());
+    const bool is_shown_inverted = counts_from_zero &&
+                                   greys[0] == *std::max_element(greys.begin(), greys.begin() + used) &&
+                                   std::is_sorted(greys.begin(), greys.begin() + used, std::greater()) && used <= 16;
+    const bool are_labels =
+        page.is_flat() && (is_coloured || is_shown_inverted || png_get_valid(png_, info_, PNG_INFO_tRNS) != 0);
+    for (float& value : page.grey().reshaped<Eigen::RowMajor>()) {
+      if (!are_labels) value = greys[static_cast<int>(value)];
+      if (are_labels && used > 2 && value == ignored) value = 0;
+    }
+  }
+
   [[noreturn]] static void fail(png_structp png, const char* message) {
     static_cast<PngDecoder*>(png_get_error_ptr(png))->failure_ = message;
     png_longjmp(png, 1);
@@ -54,7 +84,6 @@ class PngDecoder {
     png_read_info(png_, info_);
     const Index height = png_get_image_height(png_, info_);
     geometry::check_image_size(height, png_get_image_width(png_, info_));
-    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_palette_to_rgb(png_);
     png_set_packing(png_);
     png_set_swap(png_);
     png_set_interlace_handling(png_);
@@ -90,8 +119,7 @@ std::vector<Colour> grey_canvas(const geometry::Image& image) {
 }  // namespace
 
 void decode_png(const std::filesystem::path& path, const io::PageSink& sink) {
-  const GreyPage page = PngDecoder(io::read_file(path)).decode();
-  sink(page.image());
+  sink(PngDecoder(io::read_file(path)).decode());
 }
 
 void write_overlay(const std::filesystem::path& path, const geometry::Image& image, const geometry::Tracing& tracing) {
@@ -117,6 +145,9 @@ void write_overlay(const std::filesystem::path& path, const geometry::Image& ima
       const bool in_contact = !body.contact.empty() && body.contact[i] != 0;
       const Colour left_out = body.verdict == geometry::Verdict::apparatus ? blue : red;
       draw(body.outline[i], body.verdict != geometry::Verdict::kept ? left_out : in_contact ? yellow : green);
+    }
+    for (const geometry::Outline& hole : body.holes) {
+      for (const geometry::Point& point : hole) draw(point, body.verdict == geometry::Verdict::kept ? green : red);
     }
   }
   png_image png{.version = PNG_IMAGE_VERSION,

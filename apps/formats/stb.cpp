@@ -73,10 +73,9 @@ void decode_bitmap(const std::filesystem::path& path, const io::PageSink& sink) 
           "the image is damaged, or compressed in a way that cannot be read; save it as PNG");
   geometry::check_image_size(std::abs(Index{height}), width);
   require(std::abs(Index{height}) * width <= 8 * std::ssize(bytes), "the image is truncated");
-  const GreyPage page = stbi_is_16_bit_from_memory(data, size) != 0
-                            ? load_page<stbi_us>(bytes, stbi_load_16_from_callbacks)
-                            : load_page<stbi_uc>(bytes, stbi_load_from_callbacks);
-  sink(page.image());
+  GreyPage page = stbi_is_16_bit_from_memory(data, size) != 0 ? load_page<stbi_us>(bytes, stbi_load_16_from_callbacks)
+                                                              : load_page<stbi_uc>(bytes, stbi_load_from_callbacks);
+  sink(page.finish());
 }
 
 }  // namespace shrom::formats

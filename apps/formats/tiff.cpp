@@ -1,5 +1,6 @@
 #include "formats.hpp"
 #include "grey_page.hpp"
+#include "stack_description.hpp"
 
 #include <tiffio.h>
 
@@ -23,17 +24,34 @@ T tiff_tag(TIFF* tiff, ttag_t tag) {
   return value;
 }
 
-/// A count that ImageJ gives in its description of a stack, or 1.
-Index imagej_count(TIFF* tiff, const char* key) {
-  const char* const tag = tiff_tag<const char*>(tiff, TIFFTAG_IMAGEDESCRIPTION);
-  const std::string description = tag == nullptr ? "" : tag;
-  const std::size_t entry = description.find(key);
-  if (!description.starts_with("ImageJ=") || entry == std::string::npos) return 1;
-  return std::strtol(&description[entry + std::strlen(key)], nullptr, 10);
+StackDescription describe_stack(TIFF* tiff) {
+  const char* const text = tiff_tag<const char*>(tiff, TIFFTAG_IMAGEDESCRIPTION);
+  const Index pixels = Index{tiff_tag<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH)} *
+                       tiff_tag<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH) % geometry::max_pixels;
+  return {text == nullptr ? "" : text, pixels * tiff_tag<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL)};
+}
+
+/// A pixel's width over its height; NaN if that is not stated.
+double pixel_aspect(TIFF* tiff) {
+  return static_cast<double>(tiff_tag<float>(tiff, TIFFTAG_YRESOLUTION)) / tiff_tag<float>(tiff, TIFFTAG_XRESOLUTION);
+}
+
+/// Throws InputError unless a pixel is grey or RGB, with alpha at most.
+void check_channels(TIFF* tiff, int channels, int colours, bool jpeg) {
+  std::uint16_t extras = 0;
+  const std::uint16_t* meanings = nullptr;
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &meanings);
+  const bool has_alpha = extras == 1 && meanings[0] != EXTRASAMPLE_UNSPECIFIED;
+  const bool is_rgb = (colours == PHOTOMETRIC_RGB || jpeg) && (channels == 3 || channels == 4);
+  const bool is_grey = colours <= PHOTOMETRIC_PALETTE && channels == (has_alpha ? 2 : 1);
+  const bool interleaved = channels == 1 || tiff_tag<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+  require((is_rgb || is_grey) && interleaved, "the TIFF has ", channels,
+          " channels that are neither grey with alpha nor ",
+          "interleaved RGB; save one channel (in tifffile, with photometric='minisblack')");
 }
 
 /// Turns the first samples of a row of bytes into floats.
-using SampleReader = void (*)(const unsigned char*, std::span<float>);
+using SampleReader = std::function<void(const unsigned char*, std::span<float>)>;
 
 template <class Sample>
 void read_samples(const unsigned char* bytes, std::span<float> out) {
@@ -44,8 +62,15 @@ void read_samples(const unsigned char* bytes, std::span<float> out) {
   }
 }
 
-void read_bits(const unsigned char* bytes, std::span<float> out) {
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = static_cast<float>(bytes[i / 8] >> (7 - i % 8) & 1);
+/// Samples that do not fill whole bytes follow one another without a gap, with the highest bit first.
+void read_packed(const unsigned char* bytes, int bits, std::span<float> out) {
+  std::uint32_t window = 0;
+  int held = 0;
+  for (float& sample : out) {
+    for (; held < bits; held += 8) window = window << 8 | *bytes++;
+    held -= bits;
+    sample = static_cast<float>(window >> held & ((1U << bits) - 1));
+  }
 }
 
 SampleReader sample_reader(int format, int bits) {
@@ -54,7 +79,9 @@ SampleReader sample_reader(int format, int bits) {
     if (bits == 32) return read_samples<float>;
     if (bits == 64) return read_samples<double>;
   } else if (is_signed || format == SAMPLEFORMAT_UINT) {
-    if (bits == 1) return read_bits;
+    if (bits > 0 && bits < 16 && bits != 8) {
+      return [bits](const unsigned char* bytes, std::span<float> out) { read_packed(bytes, bits, out); };
+    }
     if (bits == 8) return is_signed ? read_samples<std::int8_t> : read_samples<std::uint8_t>;
     if (bits == 16) return is_signed ? read_samples<std::int16_t> : read_samples<std::uint16_t>;
     if (bits == 32) return is_signed ? read_samples<std::int32_t> : read_samples<std::uint32_t>;
@@ -73,11 +100,7 @@ GreyPage read_tiff_page(TIFF* tiff) {
   const int colours = tiff_tag<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
   const bool jpeg = tiff_tag<std::uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
   if (jpeg) TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-  const bool interleaved = channels == 1 || tiff_tag<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
-  require(channels >= 1 && channels <= 4 && interleaved && (colours <= PHOTOMETRIC_PALETTE || jpeg), "the TIFF has ",
-          channels,
-          " channels that are neither grey nor interleaved RGB; save one channel (in tifffile, with "
-          "photometric='minisblack')");
+  check_channels(tiff, channels, colours, jpeg);
   const SampleReader read_row = sample_reader(tiff_tag<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT), bits);
   GreyPage page(height, width, channels);
 
@@ -97,12 +120,13 @@ GreyPage read_tiff_page(TIFF* tiff) {
       check_tiff(got >= rows * tile.cols());
       for (Index y = 0; y < rows; ++y) {
         read_row(&tile(y, 0), samples);
-        if (colours == PHOTOMETRIC_MINISWHITE && (bits == 8 || bits == 16)) {
-          for (float& sample : samples) sample = static_cast<float>((1 << bits) - 1) - sample;
-        }
         page.set(top + y, left, samples.data(), std::min(tile_width, width - left));
       }
     }
+  }
+  // A table that shows zero as white changes no label. A photograph means what it shows.
+  if (colours == PHOTOMETRIC_MINISWHITE && bits > 1 && bits <= 16 && !page.is_flat()) {
+    page.grey() = static_cast<float>((1 << bits) - 1) - page.grey().array();
   }
   return page;
 }
@@ -121,15 +145,15 @@ void decode_tiff(const std::filesystem::path& path, const io::PageSink& sink) {
   const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpen(path.c_str(), "rm"), TIFFClose);
   TIFF* const tiff = file.get();
   check_tiff(tiff != nullptr);
-  const Index promised = imagej_count(tiff, "\nimages=");
-  require(imagej_count(tiff, "\nchannels=") <= 1 &&
-              (imagej_count(tiff, "\nslices=") <= 1 || imagej_count(tiff, "\nframes=") <= 1),
-          "it is a hyperstack, whose pages are not one series of times; save one channel and one slice");
+  const StackDescription stack = describe_stack(tiff);
+  stack.check_is_film();
+  const Index promised = stack.is_whole ? stack.times : 1;
   for (Index pages = 1;; ++pages) {
     const bool thumbnail = (tiff_tag<std::uint32_t>(tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
-    if (!thumbnail) sink(read_tiff_page(tiff).image());
+    if (!thumbnail) sink(read_tiff_page(tiff).finish(pixel_aspect(tiff)));
     if (TIFFLastDirectory(tiff) != 0) {
-      return require(pages >= promised, "it lists only ", pages, " of its ", promised, " pages; save it as BigTIFF");
+      return require(pages >= promised, "it lists only ", pages, " of its ", promised,
+                     " pages; save it as BigTIFF, with a directory for each");
     }
     check_tiff(TIFFReadDirectory(tiff) != 0);
   }

@@ -37,6 +37,9 @@ std::string cause_of(int status) {
   return message.data();
 }
 
+/// A pixel's width over its height; 0 if that is not stated.
+double aspect_of(const AVFrame& frame) { return av_q2d(frame.sample_aspect_ratio); }
+
 /// Makes a grey image of a frame, on the scale of its own bits.
 class GreyConverter {
  public:
@@ -65,7 +68,7 @@ class GreyConverter {
       av_read_image_line(line.data(), planes.data(), frame.linesize, &format, 0, y, 0, frame.width, 0);
       page.set(y, 0, line.data(), frame.width);
     }
-    return page.image();
+    return page.finish(aspect_of(frame));
   }
 
   template <class Sample>
@@ -84,7 +87,7 @@ class GreyConverter {
     for (Index y = 0; y < frame.height; ++y) {
       page.set(y, 0, reinterpret_cast<const Sample*>(converted->data[0] + y * converted->linesize[0]), frame.width);
     }
-    return page.image();
+    return page.finish(aspect_of(frame));
   }
 
   GreyPage& page_for(const AVFrame& frame, int channels) {
@@ -171,6 +174,7 @@ class VideoReader {
       if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
         fail(frames_, "parts of the picture are missing");
       }
+      frame_->sample_aspect_ratio = av_guess_sample_aspect_ratio(container_.get(), stream_, frame_.get());
       sink(to_grey_(*frame_));
       ++frames_;
     }
@@ -205,7 +209,7 @@ class VideoReader {
 
   std::unique_ptr<AVIOContext, decltype(&avio_close)> file_{nullptr, avio_close};
   Owned<AVFormatContext, avformat_close_input> container_;
-  const AVStream* stream_ = nullptr;
+  AVStream* stream_ = nullptr;
   Owned<AVCodecContext, avcodec_free_context> decoder_;
   Owned<AVFrame, av_frame_free> frame_{allocated(av_frame_alloc())};
   GreyConverter to_grey_;

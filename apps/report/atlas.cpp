@@ -23,7 +23,7 @@ Atlas::Atlas(const Model& fitted, const Shapes& corpus, Index cluster_count, con
     : model(fitted),
       given(corpus),
       screening(screen(corpus, fitted.options.screening, fitted.options.representation, execution)) {
-  const std::vector<Index> kept = screening.kept();
+  const std::vector<Index> kept = without_crowded(model.representation, given, screening.kept());
   require(!kept.empty(), given.source, ": no shape passes the model's screening; `shrom import` names the reasons");
   if (std::ssize(kept) < given.size()) passed_ = given.select_named(kept);
   clusters = cluster(model, shapes(), {.k = cluster_count, .max_k = category_colours.size() - 1}, execution);
@@ -61,7 +61,7 @@ void Atlas::find_colourings(int threads) {
   core::parallel_blocks(all.size(), 1024, threads, [&](Index begin, Index end) {
     geometry::Cleaner clean;
     for (Index i = begin; i < end; ++i) {
-      if (all[i].bodies() > 1) bodies[i] = clean(all[i]).bodies();
+      if (all[i].bodies() > 1) bodies[i] = clean(all[i], geometry::Holes::fill).bodies();
     }
   });
   const auto add = [&](std::optional<Colouring> colouring) {
@@ -103,16 +103,13 @@ void Atlas::find_spread() {
 }
 
 void Atlas::find_judged() {
-  const std::vector<Index> kept = screening.kept();
-  std::vector<Index> rows;
-  if (figure(model.summary.figures, "shapes") == static_cast<double>(given.size())) {
-    rows = hold_out(given, with_bodies(given, kept, model.options.bodies), model.options).held_out;
-  }
-  judged_held_out = !rows.empty() && figure(model.summary.figures, "held_out") == static_cast<double>(rows.size());
-  if (!judged_held_out) rows = kept;
+  std::vector<Index> rows = core::iota(shapes().size());
+  std::erase_if(rows, [&](Index i) { return !model.held_out(shapes()[i]); });
+  judged_held_out = !rows.empty();
+  if (!judged_held_out) rows = core::iota(shapes().size());
   std::vector<Index> chosen = core::Random(0, "judged").sample(std::ssize(rows), 3000);
   for (Index& k : chosen) k = rows[k];
-  judged = given.select_named(chosen);
+  judged = shapes().select_named(chosen);
 }
 
 bool Atlas::has_data_near(const RowF& code) const {

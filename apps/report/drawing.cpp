@@ -106,7 +106,8 @@ std::string Drawing::svg(const Point& size, std::string_view title) const {
   const std::string width = pixels(std::ceil(size.x()));
   const std::string height = pixels(std::ceil(size.y()));
   return text(R"(<svg xmlns="http://www.w3.org/2000/svg" width=")", width, R"(" height=")", height,
-              R"(" viewBox="0 0 )", width, ' ', height, R"(" role="img" fill="#1f2328" font-size="12" )",
+              R"(" viewBox="0 0 )", width, ' ', height,
+              R"(" role="img" fill="#1f2328" fill-rule="evenodd" font-size="12" )",
               R"(font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" xml:space="preserve">)",
               "\n<title>", io::escape_markup(title), "</title>\n", R"(<rect width="100%" height="100%" fill="#fff"/>)",
               '\n', body_, "</svg>\n");

@@ -129,7 +129,7 @@ std::string map_figure(const Atlas& atlas, const Colouring& colouring, Axes axes
     for (Index i = 0; i < nodes.size(); ++i) {
       const Box room = box_around(place(place_of(codes, i, axes)), 0.78 * size.cwiseQuotient(counts));
       drawing.shape(
-          nodes[i], fit_into(box_of(nodes[i]), room, io::y_points_down(atlas.given)),
+          nodes[i], fit_into(box_of(nodes[i]), room, atlas.given.y_points_down()),
           atlas.has_data_near(codes.z.row(i)) ? R"( fill="#fff" fill-opacity="0.5" stroke="#1f2328")" : paint::guess);
     }
     note += " Outlines are decoded, and pale where no data lies.";

@@ -53,7 +53,12 @@ Json representation_data(const Representation& representation) {
   Json data;
   data.set("kind", std::array{"srvf", "xy", "fourier"}[static_cast<int>(options.kind)]).set("points", options.points);
   data.set("curveWidth", representation.curve_width()).set("gapUnit", representation.gap_unit());
-  data.set("gapKnee", geometry::gap_knee).set("untangle", options.untangle);
+  data.set("gapKnee", geometry::gap_knee).set("untangle", options.untangle).set("hasHoles", representation.has_holes);
+  using geometry::Separator;
+  Json separation;
+  separation.set("firstAmount", Separator::first_amount).set("halvings", Separator::halvings);
+  separation.set("mostShrinking", Separator::most_shrinking).set("mostPush", Separator::most_push);
+  data.set("separation", separation);
   return data.set("sizeByLength", options.size_by == SizeBy::length).set("leastArea", representation.least_area);
 }
 
@@ -191,7 +196,7 @@ Json page_data(const Atlas& atlas, const Shapes& sequences, const Execution& exe
   const Model& model = atlas.model;
   Json data;
   data.set("dimension", model.dimension()).set("typicalSize", model.typical_size);
-  data.set("yDown", io::y_points_down(atlas.given)).set("representation", representation_data(model.representation));
+  data.set("yDown", atlas.given.y_points_down()).set("representation", representation_data(model.representation));
   data.set("decoder", decoder_data(model.codec.decoder, model.codec.chart)).set("map", map_data(atlas));
   data.set("films", films_data(model, sequences, execution));
   if (model.parameter_map) data.set("parameters", parameters_data(atlas, *model.parameter_map));

@@ -31,7 +31,7 @@ struct Cards {
   bool y_down;
 
   explicit Cards(const Atlas& atlas)
-      : size(200, std::min(130.0, 200 / typical_aspect(atlas.shapes()))), y_down(io::y_points_down(atlas.given)) {}
+      : size(200, std::min(130.0, 200 / typical_aspect(atlas.shapes()))), y_down(atlas.given.y_points_down()) {}
 
   std::string operator()(ShapeView real, ShapeView decoded, const std::string& name, std::string_view note) const {
     Drawing drawing;

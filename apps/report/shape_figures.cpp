@@ -134,7 +134,7 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
                   down ? Anchor::end : Anchor::middle, paint::quiet);
     for (Index f = 0; f < std::ssize(films); ++f) {
       const Placement place = fit_into(box_around(moments[m].origin + middle(window), largest),
-                                       box_around(centre_of(f, m), room), io::y_points_down(films[0].frames));
+                                       box_around(centre_of(f, m), room), films[0].frames.y_points_down());
       if (truth) drawing.shape(films[0].frames[frames[0]], place, f == 0 ? paint::real : R"( fill="#dde1e6")");
       if (truth && f == 0) continue;
       drawing.shape(films[f].frames[frames[f]], place,
@@ -160,7 +160,7 @@ std::string animation_figure(const Film& film) {
   const Box all = geometry::bounds(film.frames.points);
   const Point size = (all.size() * Point(840, 480).cwiseQuotient(all.size()).minCoeff()).cwiseMax(Point(320, 40));
   const Box room{{20, 16}, Point(20, 16) + size};
-  const Placement place = fit_into(all, room, io::y_points_down(film.frames));
+  const Placement place = fit_into(all, room, film.frames.y_points_down());
   const auto on_track = [&](Index i) {
     return Point(20 + size.x() * (times[i] - times[0]) / span, room.high.y() + 22);
   };
@@ -207,7 +207,7 @@ std::string overlay_figure(const Shapes& truth, const Shapes& other, const std::
     const Index row = k / columns;
     const Point centre = Point(20, 44) + cell.cwiseProduct(Point(k % columns, row)) + room / 2;
     drawing.box(box_around(centre, room.array() + 12), paint::tile);
-    draw_overlay(drawing, box_around(centre, room), truth[i], other[i], io::y_points_down(truth));
+    draw_overlay(drawing, box_around(centre, room), truth[i], other[i], truth.y_points_down());
     const Point foot = centre + Point(0, room.y() / 2 + 17);
     drawing.label(foot, io::shortened(truth.name(i), static_cast<std::size_t>(cell.x() / 7)));
     drawing.label(foot + Point(0, 15), "IoU " + cli::brief(iou(truth[i], other[i])), Anchor::middle, paint::quiet);

@@ -2,6 +2,8 @@
 
 #include <shrom/autodiff/operations.hpp>
 
+#include "operands.hpp"
+
 #include <algorithm>
 
 namespace shrom::autodiff {
@@ -53,6 +55,7 @@ void accumulate_columns(Block<T> from, Index from_column, Block<T> to, Index to_
 
 template <class T>
 Var<T> combine(Scalar<T> a, Var<T> x, Scalar<T> b, Var<T> y) {
+  check_alike("combine", x, y);
   const Var<T> z = zeros(x.rows(), x.cols(), x, y);
   accumulate(a, x.value, z.value);
   accumulate(b, y.value, z.value);
@@ -65,6 +68,9 @@ Var<T> combine(Scalar<T> a, Var<T> x, Scalar<T> b, Var<T> y) {
 
 template <class T>
 Var<T> scale_columns(Var<T> x, const RowOf<T>& factors, const RowOf<T>& offsets) {
+  require(factors.size() == x.cols() && (offsets.size() == 0 || offsets.size() == x.cols()),
+          "scale_columns: ", x.cols(), " columns cannot have ", factors.size(), " factors and ", offsets.size(),
+          " offsets");
   const auto add_scaled_rows = [scale = factors.data()](Block<T> from, Block<T> to) {
     for (Index i = 0; i < to.rows; ++i) kernels_of<T>().add_product(from.row(i), scale, to.row(i), to.cols);
   };
@@ -77,6 +83,7 @@ Var<T> scale_columns(Var<T> x, const RowOf<T>& factors, const RowOf<T>& offsets)
 
 template <class T>
 Var<T> multiply(Var<T> x, Var<T> y) {
+  check_alike("multiply", x, y);
   const Var<T> z = zeros(x.rows(), x.cols(), x, y);
   accumulate_product(x.value, y.value, z.value);
   x.tape->record(z, [=] {
@@ -105,6 +112,7 @@ Var<T> power(Var<T> x, Scalar<T> exponent, Scalar<T> floor, Scalar<T> factor) {
 
 template <class T>
 Var<T> row_dots(Var<T> x, Var<T> y) {
+  check_alike("row_dots", x, y);
   const Var<T> dots = zeros(x.rows(), 1, x, y);
   accumulate_dots(x.value, y.value, dots.value);
   x.tape->record(dots, [=] {
@@ -116,6 +124,7 @@ Var<T> row_dots(Var<T> x, Var<T> y) {
 
 template <class T>
 Var<T> scale_rows(Var<T> x, Var<T> column) {
+  check_sizes(column.rows() == x.rows() && column.cols() == 1, "scale_rows", x.value, column.value);
   const Var<T> y = zeros(x.rows(), x.cols(), x, column);
   accumulate_rows<T>(1, column.value, x.value, y.value);
   x.tape->record(y, [=] {
@@ -127,6 +136,7 @@ Var<T> scale_rows(Var<T> x, Var<T> column) {
 
 template <class T>
 Var<T> pair_sums(Var<T> x) {
+  require(x.cols() % 2 == 0, "pair_sums: ", x.cols(), " columns make no pairs");
   const auto add_sums = [](Block<T> from, Block<T> to) {
     for (Index i = 0; i < to.size(); i += 2) {
       const T both = from.data[i] + from.data[i + 1];
@@ -142,6 +152,8 @@ Var<T> pair_sums(Var<T> x) {
 
 template <class T>
 Var<T> rows(Var<T> x, Index begin, Index count) {
+  require(begin >= 0 && count >= 0 && begin + count <= x.rows(), "rows: ", x.rows(), " rows have no ", count, " from ",
+          begin, " on");
   return {x.tape,
           {x.value.row(begin), count, x.cols()},
           {x.has_gradient() ? x.gradient.row(begin) : nullptr, count, x.cols()}};
@@ -149,6 +161,8 @@ Var<T> rows(Var<T> x, Index begin, Index count) {
 
 template <class T>
 Var<T> columns(Var<T> x, Index begin, Index count) {
+  require(begin >= 0 && count >= 0 && begin + count <= x.cols(), "columns: ", x.cols(), " columns have no ", count,
+          " from ", begin, " on");
   if (count == x.cols()) return x;
   const Var<T> y = zeros(x.rows(), count, x);
   accumulate_columns(x.value, begin, y.value, 0, count);
@@ -158,6 +172,7 @@ Var<T> columns(Var<T> x, Index begin, Index count) {
 
 template <class T>
 Var<T> beside(Var<T> x, Var<T> y) {
+  check_sizes(x.rows() == y.rows(), "beside", x.value, y.value);
   const Var<T> z = zeros(x.rows(), x.cols() + y.cols(), x, y);
   accumulate_columns(x.value, 0, z.value, 0, x.cols());
   accumulate_columns(y.value, 0, z.value, x.cols(), y.cols());
@@ -178,6 +193,7 @@ Var<T> sum(Var<T> x) {
 
 template <class T>
 Var<T> squared_distances(Var<T> x, Var<T> y) {
+  check_alike("squared_distances", x, y);
   const Var<T> distances = zeros(x.rows(), 1, x, y);
   for (Index i = 0; i < x.rows(); ++i) {
     distances.value(i, 0) = kernels_of<T>().squared_distance(x.value.row(i), y.value.row(i), x.value.stride());

@@ -2,12 +2,16 @@
 
 #include <shrom/autodiff/operations.hpp>
 
+#include "operands.hpp"
+
 namespace shrom::autodiff {
 namespace {
 
 /// Replaces x by f(x), and returns f'(x).
 template <class T>
 Block<T> evaluate(const Nonlinearity<T>& f, const Var<T>& x) {
+  if (f.leak)
+    check_sizes(f.leak->value().rows == 1 && f.leak->value().cols == 1, "PReLU's leak", x.value, f.leak->value());
   const auto& kernels = core::kernels_of<T>();
   const Block<T> slope = x.tape->matrix(x.rows(), x.cols()).value;
   if (f.activation == Activation::silu) {
@@ -72,6 +76,9 @@ void record_leak(const Nonlinearity<T>& f, const Var<T>& x, const Var<T>& y, ByL
 
 template <class T>
 Var<T> affine(Var<T> x, const Parameter<T>& weights, const Parameter<Scalar<T>>* bias) {
+  const Block<const T> w = weights.value();
+  check_sizes(x.cols() == w.rows, "affine", x.value, w);
+  if (bias) check_sizes(bias->value().rows == 1 && bias->value().cols == w.cols, "affine's bias", w, bias->value());
   const Var<T> y = x.tape->matrix(x.rows(), weights.value().cols, x.has_gradient() || x.tape->learning());
   product<T>(x.value, weights.value(), bias ? bias->value().data : nullptr, 0, y.value);
   record_product(x, weights, y);
@@ -81,6 +88,9 @@ Var<T> affine(Var<T> x, const Parameter<T>& weights, const Parameter<Scalar<T>>*
 
 template <class T>
 void add_product(Var<T> x, const Parameter<T>& weights, Var<T> y) {
+  check_sizes(x.cols() == weights.value().rows, "add_product", x.value, weights.value());
+  check_sizes(y.rows() == x.rows() && y.cols() == weights.value().cols, "add_product", y.value, weights.value());
+  require(y.has_gradient() || !x.has_gradient(), "add_product: y needs a gradient, since x has one");
   product<T>(x.value, weights.value(), y.value.data, y.value.stride(), y.value);
   record_product(x, weights, y);
 }

@@ -1,3 +1,4 @@
+#include <shrom/core/cores.hpp>
 #include <shrom/core/parallel.hpp>
 
 #include <atomic>
@@ -23,7 +24,9 @@ using Clock = std::chrono::steady_clock;
 
 /// One turn of a wait that began at `since`. A short wait spins; a long one leaves the core to others.
 void wait_a_moment(Clock::time_point since) {
-  if (Clock::now() - since > std::chrono::microseconds(300)) std::this_thread::sleep_for(std::chrono::microseconds(50));
+  const Clock::duration waited = Clock::now() - since;
+  if (waited > std::chrono::microseconds(300))
+    std::this_thread::sleep_for(std::min<Clock::duration>(waited / 6, std::chrono::milliseconds(2)));
 }
 
 /// Threads that share out one loop after another. Each has a range of the loop of its own, which keeps its data in
@@ -107,10 +110,7 @@ class Crew {
 };
 
 /// More threads than cores could only take turns.
-int usable(int threads) {
-  static const int cores = omp_get_num_procs();
-  return std::min(threads > 0 ? threads : omp_get_max_threads(), cores);
-}
+int usable(int threads) { return std::min(threads > 0 ? threads : omp_get_max_threads(), usable_cores()); }
 
 thread_local Crew* idle_crew = nullptr;  // Set while this thread leads a crew that has no loop to work on.
 

@@ -1,4 +1,5 @@
 #include <shrom/geometry/assembly.hpp>
+#include <shrom/geometry/nesting.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -21,19 +22,44 @@ double expand_gap(double connector, double perimeter) {
   return gap_knee * perimeter * std::sinh(std::min(connector / (gap_knee * perimeter), 16.0));
 }
 
-const Tour& Assembler::continuous(ShapeView shape) {
+const Tour& Assembler::continuous(ShapeView shape, const Point& lean) {
   tour_.clear();
   if (shape.bodies() == 1) {
-    walk(shape.body(0), 0.0, static_cast<double>(shape.body(0).size()), Point::Zero(), 1.0);
+    walk(shape, 0, 0.0, static_cast<double>(shape.body(0).size()), Point::Zero(), 1.0);
   } else {
-    const std::span<const Join> tree = joiner_.spanning_tree(shape);
-    joins_.assign(tree.begin(), tree.end());
+    find_joins(shape, lean);
     weigh_bodies(shape);
     std::ranges::sort(joins_, {}, [](const Join& join) { return std::tuple(join.parent, join.on_parent, join.child); });
     visit(shape, 0, 0.0, Point::Zero());
   }
   tour_.normalise();
   return tour_;
+}
+
+void Assembler::find_joins(ShapeView shape, const Point& lean) {
+  std::span<const Join> tree = joiner_.spanning_tree(shape);
+  joins_.assign(tree.begin(), tree.end());
+  if (count_outlines(shape) == shape.bodies()) return;
+
+  // The joins are found again with each hole moved by most of its clearance. That vanishes as the hole bursts, so the
+  // tour stays continuous there.
+  constexpr double part_of_clearance = 0.9;
+  leaning_.clear();
+  leaning_.add_bodies(shape);
+  for (Index hole = 0; hole < shape.bodies(); ++hole) {
+    if (signed_area(shape.body(hole)) > 0.0) continue;
+    double clearance = HUGE_VAL;
+    for (const Join& join : joins_) {
+      if (join.parent == hole || join.child == hole) clearance = std::min(clearance, join.length);
+    }
+    for (Point& point : leaning_.body(hole)) point += part_of_clearance * clearance * lean;
+  }
+  tree = joiner_.spanning_tree(leaning_);
+  joins_.assign(tree.begin(), tree.end());
+  for (Join& join : joins_) {
+    const Point on_parent = point_at(shape.body(join.parent), join.on_parent);
+    join.length = (point_at(shape.body(join.child), join.on_child) - on_parent).norm();
+  }
 }
 
 void Assembler::weigh_bodies(ShapeView shape) {
@@ -64,7 +90,7 @@ void Assembler::visit(ShapeView shape, Index body, double entry, const Point& of
     for (const Join& join : children) {
       if ((join.on_parent < entry) != wrapped) continue;
       const double stop = join.on_parent + (wrapped ? lap : 0.0);
-      walk(outline, position, stop, offset, weights_[body]);
+      walk(shape, body, position, stop, offset, weights_[body]);
       position = stop;
 
       const Point from = point_at(outline, join.on_parent);
@@ -73,24 +99,25 @@ void Assembler::visit(ShapeView shape, Index body, double entry, const Point& of
       const double length = compress_gap(gap, perimeter_);
       const Point leg = gap > 0.0 ? Point((to - from) * (length / gap)) : Point::Zero();
       const double share = length / (1 + length / (most_leg_share * perimeter_));
-      tour_.add(from + offset, share, true);
+      tour_.add(from + offset, share, true, join.child);
       visit(shape, join.child, join.on_child, offset + leg - (to - from));
-      tour_.add(from + offset + leg, share, true);
+      tour_.add(from + offset + leg, share, true, body);
     }
   }
-  walk(outline, position, entry + lap, offset, weights_[body]);
+  walk(shape, body, position, entry + lap, offset, weights_[body]);
 }
 
 /// Adds the edges between two positions on a body.
-void Assembler::walk(OutlineView body, double from, double to, const Point& offset, double weight) {
-  const Index n = std::ssize(body);
-  Point point = point_at(body, from);
+void Assembler::walk(ShapeView shape, Index body, double from, double to, const Point& offset, double weight) {
+  const OutlineView outline = shape.body(body);
+  const Index n = std::ssize(outline);
+  Point point = point_at(outline, from);
   for (auto i = static_cast<Index>(from) + 1; static_cast<double>(i) < to; ++i) {
-    const Point& next = body[i < n ? i : i % n];
-    tour_.add(point + offset, weight * (next - point).norm(), false);
+    const Point& next = outline[i < n ? i : i % n];
+    tour_.add(point + offset, weight * (next - point).norm(), false, body);
     point = next;
   }
-  tour_.add(point + offset, weight * (point_at(body, to) - point).norm(), false);
+  tour_.add(point + offset, weight * (point_at(outline, to) - point).norm(), false, body);
 }
 
 const Tour& Assembler::paper(ShapeView shape, Index count) {
@@ -110,7 +137,7 @@ const Tour& Assembler::paper(ShapeView shape, Index count) {
   const double steps = static_cast<double>(count) / 2 - 1;
   for (const auto& [body, seam] : {std::pair(join.parent, join.on_parent), std::pair(join.child, join.on_child)}) {
     const OutlineView outline = shape.body(body);
-    walk(outline, seam, seam + static_cast<double>(outline.size()), Point::Zero(), steps / perimeter(outline));
+    walk(shape, body, seam, seam + static_cast<double>(outline.size()), Point::Zero(), steps / perimeter(outline));
     tour_.add(point_at(outline, seam), 1.0, true);
   }
   tour_.normalise();

@@ -58,7 +58,7 @@ void check_limits(ShapeView shape) {
   }
 }
 
-const Shape& Cleaner::operator()(ShapeView shape) {
+const Shape& Cleaner::operator()(ShapeView shape, Holes holes) {
   check_limits(shape);
   const OutlineView all = shape.all_points();
   corners_.clear();
@@ -70,30 +70,29 @@ const Shape& Cleaner::operator()(ShapeView shape) {
           all.size() < 3 ? " are too few" : " enclose none");
   if (count == 1) return corners_;
 
-  order_.resize(count);
-  bodies_.build(corners_);
-  areas_.resize(count);
-  for (Index b = 0; b < count; ++b) {
-    order_[b] = b;
-
-    areas_[b] = signed_area(corners_.body(b));
+  sort_without_copies();
+  const Nesting& nesting = nesting_of(sorted_);
+  corners_.clear();
+  for (Index c = 0; c < sorted_.bodies(); ++c) {
+    if (holes == Holes::fill && nesting.parent(c) != Nesting::no_parent) continue;
+    corners_.add_body(sorted_.body(c));
+    if (nesting.is_hole(c)) std::ranges::reverse(corners_.body(corners_.bodies() - 1).subspan(1));
   }
-  std::sort(order_.begin(), order_.end(),
-            [&](Index a, Index b) { return further_left(corners_.body(a)[0], corners_.body(b)[0]); });
-  cleaned_.clear();
-  for (const Index b : order_) {
-    if (!is_enclosed(b, 1)) cleaned_.add_body(corners_.body(b));
-  }
-  return cleaned_;
+  return corners_;
 }
 
-bool Cleaner::is_enclosed(Index inner, Index node) {
-  const BoxTree tree = bodies_.tree();
-  if (!tree.nodes[node].holds(bodies_.box_of(inner))) return false;
-  if (node < tree.first_leaf()) return is_enclosed(inner, 2 * node) || is_enclosed(inner, 2 * node + 1);
-  const Index outer = bodies_.body_at(node - tree.first_leaf());
-  if (outer < inner && std::ranges::equal(corners_.body(outer), corners_.body(inner))) return true;
-  return areas_[outer] > areas_[inner] && lies_inside(corners_.body(inner), corners_.body(outer));
+void Cleaner::sort_without_copies() {
+  order_.resize(corners_.bodies());
+  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::sort(order_, [&](Index a, Index b) {
+    return std::ranges::lexicographical_compare(corners_.body(a), corners_.body(b), further_left);
+  });
+  sorted_.clear();
+  for (const Index c : order_) {
+    const bool is_copy =
+        sorted_.bodies() > 0 && std::ranges::equal(corners_.body(c), sorted_.body(sorted_.bodies() - 1));
+    if (!is_copy) sorted_.add_body(corners_.body(c));
+  }
 }
 
 }  // namespace shrom::geometry

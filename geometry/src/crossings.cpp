@@ -54,16 +54,27 @@ std::optional<std::pair<Index, Index>> Untangler::find_crossing(OutlineView outl
   return std::nullopt;
 }
 
-void Untangler::untangle(std::span<Point> outline) {
+void Untangler::untangle(std::span<Point> outline, bool is_hole) {
   // The bound only guards against rounding between edges that lie on one another.
   for (std::size_t round = 0; round < 8 * outline.size(); ++round) {
     const auto crossing = find_crossing(outline);
     if (!crossing) break;
     std::reverse(outline.begin() + crossing->first + 1, outline.begin() + crossing->second + 1);
   }
-  if (signed_area(outline) < 0.0) std::reverse(outline.begin() + 1, outline.end());
+  if ((signed_area(outline) < 0.0) != is_hole) std::reverse(outline.begin() + 1, outline.end());
 }
 
 bool is_simple(OutlineView outline) { return !Untangler().find_crossing(outline); }
+
+bool cross_each_other(OutlineView a, OutlineView b) {
+  const Box box = bounds(b);
+  for (Index i = 0, h = std::ssize(a) - 1; i < std::ssize(a); h = i++) {
+    if (box.squared_distance({a[h].cwiseMin(a[i]), a[h].cwiseMax(a[i])}) > 0.0) continue;
+    for (Index k = 0, j = std::ssize(b) - 1; k < std::ssize(b); j = k++) {
+      if (straddle(a[h], a[i], b[j], b[k]) && straddle(b[j], b[k], a[h], a[i])) return true;
+    }
+  }
+  return false;
+}
 
 }  // namespace shrom::geometry

@@ -1,3 +1,4 @@
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/outline.hpp>
 
 #include <algorithm>
@@ -53,8 +54,9 @@ bool contains(OutlineView outline, const Point& point) {
 }
 
 double area(ShapeView shape) {
+  const Nesting& nesting = nesting_of(shape);
   double sum = 0.0;
-  for (Index b = 0; b < shape.bodies(); ++b) sum += std::abs(signed_area(shape.body(b)));
+  for (Index b = 0; b < shape.bodies(); ++b) sum += nesting.sign(b) * std::abs(signed_area(shape.body(b)));
   return sum;
 }
 
@@ -67,6 +69,7 @@ double perimeter(ShapeView shape) {
 Point centroid(ShapeView shape) {
   const OutlineView all = shape.all_points();
   if (all.empty()) return Point::Zero();
+  const Nesting& nesting = nesting_of(shape);
   Point moment = Point::Zero();
   double total = 0.0;
   for (Index b = 0; b < shape.bodies(); ++b) {
@@ -80,8 +83,8 @@ Point centroid(ShapeView shape) {
       body_moment += cross(u, v) * (u + v);
     }
     if (twice == 0.0) continue;
-    moment += std::copysign(1.0, twice) * (body_moment / 3 + twice * (body[0] - all[0]));
-    total += std::abs(twice);
+    moment += nesting.sign(b) * std::copysign(1.0, twice) * (body_moment / 3 + twice * (body[0] - all[0]));
+    total += nesting.sign(b) * std::abs(twice);
   }
   if (total > 0.0) return all[0] + moment / total;
   for (const Point& point : all) moment += point - all[0];

@@ -1,3 +1,4 @@
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/overlap.hpp>
 
 #include <algorithm>
@@ -31,9 +32,10 @@ double iou(ShapeView a, ShapeView b, Index lines) {
     const auto level = [&](const Point& p) { return (p[along] - both.low[along]) * density - 0.5; };
     for (const int which : {0, 1}) {
       const ShapeView shape = which == 0 ? a : b;
+      const Nesting& nesting = nesting_of(shape);
       for (Index body = 0; body < shape.bodies(); ++body) {
         const OutlineView outline = shape.body(body);
-        const int sense = signed_area(outline) > 0.0 ? 1 : -1;
+        const int sense = nesting.sign(body) * (signed_area(outline) > 0.0 ? 1 : -1);
         for (Index i = 0, before = std::ssize(outline) - 1; i < std::ssize(outline); before = i++) {
           const double from = level(outline[before]);
           const double to = level(outline[i]);

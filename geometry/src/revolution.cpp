@@ -1,3 +1,4 @@
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/revolution.hpp>
 
 #include <numbers>
@@ -6,6 +7,8 @@ namespace shrom::geometry {
 
 Mass revolved_volume(ShapeView shape, const Point& direction) {
   Mass total;
+  Nesting nesting;
+  nesting.find(shape);
   for (Index b = 0; b < shape.bodies(); ++b) {
     const OutlineView body = shape.body(b);
     const Point centre = centroid(ShapeView{shape.points, shape.offsets.subspan(b, 2)});
@@ -24,9 +27,11 @@ Mass revolved_volume(ShapeView shape, const Point& direction) {
       }
     }
     if (volume == 0.0) continue;
-    total.amount += std::abs(volume);
-    total.centre += std::abs(volume) / total.amount * (centre + moment / volume * direction - total.centre);
+    const double amount = nesting.sign(b) * std::abs(volume);
+    total.amount += amount;
+    total.centre += amount * (centre + moment / volume * direction);
   }
+  if (total.amount != 0.0) total.centre /= total.amount;
   return total;
 }
 

@@ -1,4 +1,5 @@
 #include <shrom/core/error.hpp>
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/shapes.hpp>
 
 #include <algorithm>
@@ -43,6 +44,17 @@ void Shapes::set_scene(const Shapes& other) {
   axis = other.axis;
   walls = other.walls;
   mirrors = other.mirrors;
+  y_down = other.y_down;
+}
+
+void Shapes::change_outlines(const std::function<Shape(ShapeView)>& change) {
+  Shapes changed;
+  changed.points.reserve(points.size());
+  for (Index i = 0; i < size(); ++i) changed.add(change((*this)[i]));
+  points = std::move(changed.points);
+  contact = std::move(changed.contact);
+  contour_offsets = std::move(changed.contour_offsets);
+  shape_offsets = std::move(changed.shape_offsets);
 }
 
 Shapes Shapes::select(std::span<const Index> shapes) const {
@@ -83,6 +95,29 @@ std::vector<std::vector<Index>> Shapes::sequences() const {
                      [&](Index a, Index b) { return !std::isnan(time[a]) && !(time[a] >= time[b]); });
   }
   return groups;
+}
+
+Shapes split_bodies(const Shapes& frames) {
+  Shapes bodies;
+  bodies.points.reserve(frames.points.size());
+  std::vector<Index> owners;
+  std::vector<std::string> ids;
+  for (Index i = 0; i < frames.size(); ++i) {
+    const ShapeView frame = frames[i];
+    for (const auto& [outline, holes] : find_bodies(frame)) {
+      Shape body;
+      body.add_body(frame.body(outline), frame.contact_of(outline));
+      for (const Index hole : holes) body.add_body(frame.body(hole), frame.contact_of(hole));
+      bodies.add(body);
+      owners.push_back(i);
+      ids.push_back(frames.name(i) + ":" + std::to_string(outline));
+    }
+  }
+  static_cast<Attributes&>(bodies) = frames.Attributes::select(owners);
+  bodies.id = std::move(ids);
+  bodies.set_scene(frames);
+  bodies.source = frames.source;
+  return bodies;
 }
 
 }  // namespace shrom::geometry

@@ -5,43 +5,6 @@
 
 namespace shrom::geometry {
 
-double staircase_pixel(ShapeView shape) {
-  // Calls visit(step) with the absolute steps between corners, for as long as it returns true.
-  const auto all_steps = [&](const auto& visit) {
-    for (Index b = 0; b < shape.bodies(); ++b) {
-      const OutlineView body = shape.body(b);
-      for (Index i = 0, before = std::ssize(body) - 1; i < std::ssize(body); before = i++) {
-        if (!visit(Point((body[i] - body[before]).cwiseAbs()))) return false;
-      }
-    }
-    return true;
-  };
-  constexpr double tolerance = 0.02;
-  const auto corners = std::ssize(shape.all_points());
-  if (corners < 12) return 0.0;  // A plain polygon whose corners happen to be whole numbers.
-
-  double pitch = HUGE_VAL;
-  all_steps([&](const Point& step) {
-    pitch = std::min(pitch, step.minCoeff() > tolerance * step.maxCoeff() ? step.minCoeff() : step.maxCoeff());
-    return true;
-  });
-  Index short_steps = 0;
-  double cells_walked = 0.0;
-  bool chequered = true;
-  const bool on_grid =
-      pitch > 0.0 && all_steps([&](const Point& step) {
-        const Point cells = (step / pitch).array().round();
-        short_steps += cells.maxCoeff() <= 4 ? 1 : 0;
-        cells_walked += cells.sum();
-        chequered = chequered && std::fmod(cells.sum(), 2.0) == 0.0;
-        return (step / pitch - cells).cwiseAbs().maxCoeff() <= tolerance * std::min(cells.maxCoeff(), 5.0);
-      });
-  // Exact data that is printed to a few decimals lies on a grid too, but its steps are many cells long.
-  if (!on_grid || 3 * short_steps < corners || cells_walked < 24) return 0.0;
-  // Marching squares on a mask visits the midpoints of pixel sides: every other node of a grid of half pixels.
-  return chequered ? 2 * pitch : pitch;
-}
-
 const Shape& Smoother::operator()(ShapeView shape, double sigma) {
   constexpr Index most_points = 1 << 15;
   constexpr Index most_taps = 8;

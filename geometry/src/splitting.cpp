@@ -11,10 +11,32 @@ namespace {
 /// i % n, without a division on the first two laps.
 Index on_loop(Index i, Index n) { return i < n ? i : i < 2 * n ? i - n : i % n; }
 
+/// Of a gap fraction in single precision.
+constexpr double gap_rounding = 1e-4;
+
+bool is_all_gap(double gap) { return std::abs(gap - 1) < gap_rounding; }
+
 }  // namespace
+
+/// The leg around a step, if it is as a shape's own features have it: steps that are all connector, between at most one
+/// mixed step and one without any gap on each side. A network never answers so.
+std::optional<Splitter::Leg> Splitter::exact_leg(std::span<const double> gaps, Index inside) {
+  const Index n = std::ssize(gaps);
+  const auto gap = [&](Index i) { return gaps[on_loop(i + n, n)]; };
+  const auto is_none = [&](Index i) { return std::abs(gap(i)) < gap_rounding; };
+  const Index core = is_all_gap(gap(inside)) ? inside : inside + 1;
+  Index end = core;
+  while (end < core + n && is_all_gap(gap(end))) ++end;
+  const Index first = is_none(core - 1) ? core : core - 1;
+  if (end == core) return std::nullopt;
+  if (!is_none(end)) ++end;
+  if (!is_none(first - 1) || !is_none(end)) return std::nullopt;
+  return Leg{.first = first, .count = end - first, .is_exact = true};
+}
 
 void Splitter::operator()(std::span<const Point> steps, std::span<const double> gaps, Shape& shape) {
   shape.clear();
+  connectors_.clear();
   find_legs(gaps);
   pair_legs(steps);
   if (legs_.empty()) {
@@ -48,6 +70,11 @@ void Splitter::find_legs(std::span<const double> gaps) {
     const auto is_none = [&](Index j) { return gap(j) == 0.0; };
     const bool sharp = gap(i) > 1e-6 && is_none(i - 1) && (is_none(i + 1) || is_none(i + 2));
     if (gap(i) <= 0.5 && !sharp) continue;
+    if (const std::optional<Leg> exact = exact_leg(gaps, i)) {
+      legs_.push_back(*exact);
+      i = free_from = exact->first + exact->count;
+      continue;
+    }
     Index first = i;
     Index last = i;
     while (last + 1 < origin + n && gap(last + 1) > 0.5) ++last;
@@ -129,7 +156,7 @@ void Splitter::take_out(Leg& leg, std::span<const double> gaps) {
   double squares = 0.0;
   for (Index i = leg.first; i < end; ++i) {
     const double gap = std::min(1.0, gaps[on_loop(i, n)]);
-    const double weight = (gap * gap) * (gap * gap) * (gap * gap);
+    const double weight = leg.is_exact && !is_all_gap(gap) ? 0.0 : (gap * gap) * (gap * gap) * (gap * gap);
     rate += weight * steps_[on_loop(i, n)];
     purity += weight;
     squares += weight * gap;
@@ -146,7 +173,7 @@ void Splitter::take_out(Leg& leg, std::span<const double> gaps) {
     taken += gap;
     solid_[on_loop(i, n)] = 1 - gap;
     // Where the step is all connector, it is the connector that bends or changes speed, and not the outline.
-    const Point part = gap > 0.9 ? Point(gap * steps_[on_loop(i, n)]) : Point(gap * rate);
+    const Point part = gap > 0.9 && !leg.is_exact ? Point(gap * steps_[on_loop(i, n)]) : Point(gap * rate);
     steps_[on_loop(i, n)] -= part;
     leg.displacement += part;
   }
@@ -194,6 +221,7 @@ void Splitter::place_bodies(Shape& shape) {
     const Point gap = length > 0.0 && total > 0.0 ? Point(connector * (expand_gap(length, total) / length)) : connector;
     const Point shift = vertex_of(out) + gap - vertex_of(back);
     for (Point& point : shape.body(b)) point += shift;
+    connectors_.push_back({{out.first, out.count}, {back.first, back.count}, out.body, b, connector, gap});
   }
 
   // A body of fewer than three points is the ghost of one.

@@ -1,8 +1,9 @@
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/strays.hpp>
 
 #include <algorithm>
-#include <array>
 #include <numbers>
+#include <numeric>
 
 namespace shrom::geometry {
 
@@ -10,18 +11,44 @@ bool without_strays(ShapeView shape, Shape& rest) {
   if (shape.bodies() < 2) return false;
   const double total = area(shape);
   const double squared_reach = 2.5 * 2.5 * 4 * total / std::numbers::pi;
-  std::array<Box, 11> large;
-  std::size_t count = 0;
+  thread_local std::vector<Box> large;
+  large.clear();
   for (Index b = 0; b < shape.bodies(); ++b) {
-    if (10 * std::abs(signed_area(shape.body(b))) > total) large[count++] = bounds(shape.body(b));
+    if (10 * std::abs(signed_area(shape.body(b))) > total) large.push_back(bounds(shape.body(b)));
   }
   rest.clear();
   for (Index b = 0; b < shape.bodies(); ++b) {
     const Box box = bounds(shape.body(b));
     const auto is_near = [&](const Box& other) { return box.squared_distance(other) <= squared_reach; };
-    if (std::any_of(large.begin(), large.begin() + count, is_near)) rest.add_body(shape.body(b));
+    if (std::ranges::any_of(large, is_near)) rest.add_body(shape.body(b));
   }
-  return count > 0 && rest.bodies() < shape.bodies();
+  return !large.empty() && rest.bodies() < shape.bodies();
+}
+
+void keep_largest(ShapeView shape, Index count, Shape& rest) {
+  thread_local std::vector<std::pair<double, Index>> ranking;
+  ranking.clear();
+  for (Index c = 0; c < shape.bodies(); ++c) ranking.emplace_back(-std::abs(signed_area(shape.body(c))), c);
+  std::ranges::sort(ranking);
+  ranking.resize(std::min(count, shape.bodies()));
+  std::ranges::sort(ranking, {}, &std::pair<double, Index>::second);
+  rest.clear();
+  for (const auto& [rank, contour] : ranking) rest.add_body(shape.body(contour));
+}
+
+bool is_crowded(ShapeView shape, Index most) {
+  constexpr double share_of_specks = 0.02;
+  if (shape.bodies() <= most) return false;
+  thread_local std::vector<double> areas;
+  areas.clear();
+  const Nesting& nesting = nesting_of(shape);
+  for (Index c = 0; c < shape.bodies(); ++c) {
+    if (!nesting.is_hole(c)) areas.push_back(std::abs(signed_area(shape.body(c))));
+  }
+  if (std::ssize(areas) <= most) return false;
+  std::ranges::sort(areas, std::greater());
+  const double beyond = std::accumulate(areas.begin() + most, areas.end(), 0.0);
+  return beyond > share_of_specks * std::accumulate(areas.begin(), areas.end(), 0.0);
 }
 
 }  // namespace shrom::geometry

@@ -8,6 +8,7 @@ void Tour::clear() {
   points.clear();
   shares.clear();
   is_gap.clear();
+  bodies.clear();
 }
 
 void Tour::normalise() {
@@ -20,6 +21,7 @@ void sample(const Tour& tour, double seam, Index count, Loop& loop) {
   const double spacing = 1 / static_cast<double>(count);
   loop.points.resize(count);
   loop.gaps.resize(count);
+  loop.bodies.resize(count);
   Index edge = 0;
   double start = std::floor(seam) - seam;  // The parameter at which `edge` starts, counted from the seam.
   double gaps_passed = 0.0;                // The parameter spent on connectors before that.
@@ -36,7 +38,9 @@ void sample(const Tour& tour, double seam, Index count, Loop& loop) {
     gaps_before = gaps_here;
     const Point& from = tour.points[edge];
     const Point& to = tour.points[edge + 1 < n ? edge + 1 : 0];
-    if (i < count) loop.points[i] = from + (t - start) / tour.shares[edge] * (to - from);
+    if (i == count) break;
+    loop.points[i] = from + (t - start) / tour.shares[edge] * (to - from);
+    loop.bodies[i] = tour.bodies[edge];
   }
 }
 

@@ -127,6 +127,7 @@ Shapes join(std::vector<Shapes> parts) {
         whole.frame_bounds->high != part.frame_bounds->high) {
       whole.frame_bounds.reset();
     }
+    whole.y_down |= part.y_down;
     if (whole.axis != part.axis) whole.axis.reset();
     if (whole.walls != part.walls) whole.walls.clear();
     if (whole.mirrors != part.mirrors) whole.mirrors.clear();

@@ -12,8 +12,9 @@ constexpr std::string_view synonyms[] = {
     ("shape shapeid id name file filename image imageid outline specimen sample object objectid cell cellid roi "
      "frame frameid frameindex framenumber"),
     "body bodyid contour contourid part ring loop",
-    "x xcoord xcoordinate xpos posx positionx xposition xpx xmm xum xc",
-    "y ycoord ycoordinate ypos posy positiony yposition ypx ymm yum yc",
+    "x xcoord xcoordinate xpos posx positionx xposition xpx xmm xum xc vertexx points:0 points0",
+    "y ycoord ycoordinate ypos posy positiony yposition ypx ymm yum yc vertexy points:1 points1",
+    "z points:2 points2",
     "time t times timestamp timems timeus tms tus seconds",
     "frame frameid frameindex framenumber slice",
     "label labels class category group",

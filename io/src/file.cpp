@@ -27,7 +27,37 @@ std::filesystem::path behind_links(std::filesystem::path path) {
   return path;
 }
 
+/// A new name outlasts a power cut only once its folder is on the disk. Some file systems cannot promise that.
+void sync_folder_of(const std::filesystem::path& file) {
+  const int folder = ::open(absolute(file).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
+  ::fsync(folder);
+  ::close(folder);
+}
+
+/// As far as this user may: only root can give a file away, and others at most to a group of theirs.
+void inherit_access(int descriptor, const struct stat& old) {
+  constexpr auto unchanged = static_cast<uid_t>(-1);
+  const bool keeps_group =
+      ::fchown(descriptor, old.st_uid, old.st_gid) == 0 || ::fchown(descriptor, unchanged, old.st_gid) == 0;
+  // Another group must not gain what the old one had.
+  ::fchmod(descriptor, old.st_mode & (keeps_group ? 0777 : 0707));
+}
+
 }  // namespace
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path whole = absolute(behind_links(path), error);
+  const std::filesystem::path real = weakly_canonical(whole, error);
+  return error ? whole : real;
+}
+
+std::string file_identity(const std::filesystem::path& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return real_path(path).string();
+  return std::to_string(status.st_dev) + ":" + std::to_string(status.st_ino);
+}
 
 bool is_stream(const std::filesystem::path& path) {
   std::error_code error;
@@ -55,7 +85,7 @@ OutputFile::OutputFile(const std::filesystem::path& path) : path_(path), target_
     throw Error(text("cannot write ", path.string(), ": there is no folder ", target_.parent_path().string()));
   }
   check(descriptor_ >= 0);
-  if (replaces) ::fchmod(descriptor_, old.st_mode & 0777);
+  if (replaces) inherit_access(descriptor_, old);
 }
 
 OutputFile::~OutputFile() {
@@ -92,8 +122,10 @@ void OutputFile::commit() {
   send(std::exchange(buffer_, {}));
   if (!temporary_.empty()) check(::fsync(descriptor_) == 0 || errno == EINVAL);
   check(::close(std::exchange(descriptor_, -1)) == 0);
-  if (!temporary_.empty()) check(::rename(temporary_.c_str(), target_.c_str()) == 0);
+  if (temporary_.empty()) return;
+  check(::rename(temporary_.c_str(), target_.c_str()) == 0);
   temporary_.clear();
+  sync_folder_of(target_);
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {

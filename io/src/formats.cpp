@@ -47,6 +47,15 @@ bool is_video(std::string_view head, std::string_view extension) {
 /// Enough to tell the format by.
 std::string head_of(const InputFile& file) { return take(file.from(0), std::min<Index>(file.size(), 8192)); }
 
+/// Its signature may stand behind a block of the user's own, of 512 bytes or a power of two more.
+bool is_hdf5(const InputFile& file) {
+  constexpr std::string_view signature = "\x89HDF";
+  for (Index at = 0; at + std::ssize(signature) <= file.size(); at = std::max<Index>(512, 2 * at)) {
+    if (take(file.from(at), std::ssize(signature)) == signature) return true;
+  }
+  return false;
+}
+
 Shapes read_text_shapes(Reading& reading) {
   const std::string extension = extension_of(reading.path);
   const bool usual = is_among(extension, {".csv", ".tsv", ".txt", ".dat", ".wkt", ".xy", ".pts", ".out", ".gnu"});
@@ -58,6 +67,7 @@ Shapes read_text_shapes(Reading& reading) {
   const std::string_view content = text_content(bytes);
   if (trim(content).empty()) no_shapes("the file is empty");
   if (auto shapes = read_wkt(content, reading)) return std::move(*shapes);
+  if (auto shapes = read_outline_lines(content, reading)) return std::move(*shapes);
   if (auto shapes = read_airfoil(content, reading)) return std::move(*shapes);
   return read_table_shapes(content, reading);
 }
@@ -78,7 +88,10 @@ std::optional<Pages> pages_of(const Reading& reading) {
   const ImageDecoder* const decode =
       video ? &installed(decoders.video, "video", "libavformat-dev and libswscale-dev") : image_decoder(head, decoders);
   if (decode == nullptr) return std::nullopt;
-  return Pages{[decode, &reading](const PageSink& sink) { (*decode)(reading.path, sink); }, video};
+  const bool may_lack_data = decode == &decoders.tiff;  // The others hold no negative or fractional numbers.
+  return Pages{
+      [=, &reading](const PageSink& sink) { (*decode)(reading.path, may_lack_data ? filling_missing(sink) : sink); },
+      video};
 }
 
 Shapes read_any_format(Reading& reading) {
@@ -95,13 +108,14 @@ Shapes read_any_format(Reading& reading) {
     ArrayReader array(file.from(0), file.size());
     return read_array_shapes(array, reading);
   }
-  if (head.starts_with("\x89HDF")) return installed(decoders.hdf5, "HDF5", "libhdf5-dev")(reading.path);
+  if (is_hdf5(file) && extension != ".mat") return installed(decoders.hdf5, "HDF5", "libhdf5-dev")(reading.path);
   if (const std::optional<Pages> pages = pages_of(reading)) return read_image_shapes(*pages, reading);
   if (is_among(extension, {".npy", ".h5", ".hdf5", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm"})) {
     require(!head.empty(), "the file is empty");
     require(!head.starts_with("P2") && !head.starts_with("P3"), "it is in the ASCII form; save it in the raw one");
     refuse("it is damaged, or no ", extension, " file: it does not begin as one");
   }
+  refuse_foreign_format(head, extension);
   return read_text_shapes(reading);
 }
 

@@ -20,7 +20,8 @@ struct Reading {
   const ReadOptions* options = nullptr;
   std::map<std::string, Index> tally;                ///< How often each thing worth a notice happened.
   std::shared_ptr<const geometry::FilmTracer> film;  ///< If it is one of several frames in a folder.
-  bool alone = false;  ///< Whether it is the only file, which is then read on the calling thread.
+  bool alone = false;             ///< Whether it is the only file, which is then read on the calling thread.
+  bool has_time_in_name = false;  ///< Whether its format is a solver's, which puts the time there.
 };
 
 template <class... Parts>
@@ -48,9 +49,17 @@ struct Pages {
 [[nodiscard]] Shapes read_image_shapes(const Pages& pages, Reading& reading);
 /// Rows of points, which may be the ends of a solver's facets.
 [[nodiscard]] Shapes read_table_shapes(std::string_view content, Reading& reading);
-/// These two return nothing if the text is in another format.
+/// These three return nothing if the text is in another format.
 [[nodiscard]] std::optional<Shapes> read_airfoil(std::string_view content, const Reading& reading);
 [[nodiscard]] std::optional<Shapes> read_wkt(std::string_view content, const Reading& reading);
+/// One outline a line, as cellpose and YOLO write them.
+[[nodiscard]] std::optional<Shapes> read_outline_lines(std::string_view content, Reading& reading);
+
+/// Throws NoShapes, with the way through Python, if the file is in a known format that has no reader here.
+void refuse_foreign_format(std::string_view head, std::string_view extension);
+
+/// Gives the pixels that hold no data, as NaN or as a value such as -9999, the value of the background.
+[[nodiscard]] PageSink filling_missing(PageSink sink);
 
 void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes);
 void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads);

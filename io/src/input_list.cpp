@@ -15,13 +15,11 @@ std::vector<std::string> files_below(const fs::path& folder, const ReadOptions& 
   for (fs::recursive_directory_iterator entry(folder, error), end; entry != end && !error; entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     std::error_code ignored;  // A file that cannot be looked at is listed, and reported when it is read.
-    const auto is_this = [&](const fs::path& other) {
-      return other.filename() == name && fs::equivalent(other, entry->path(), ignored);
-    };
+    const auto is_this = [&](const fs::path& other) { return fs::equivalent(other, entry->path(), ignored); };
     if (name.starts_with('.') || name == "__MACOSX") {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory(ignored) && !entry->is_other(ignored) && !name.ends_with(overlay_suffix) &&
-               !is_this(options.output) && std::ranges::none_of(options.tables, is_this, &SideFile::path)) {
+               std::ranges::none_of(options.tables, is_this, &SideFile::path)) {
       files.push_back(entry->path().lexically_relative(folder).string());
     } else if (entry->is_symlink(ignored) && entry->is_directory(ignored) && options.notice) {
       options.notice(text("passed over ", entry->path().string(), ": links to folders are read only when named"));
@@ -40,6 +38,27 @@ void drop_repeats(std::vector<Reading>& files, const ReadOptions& options) {
   const auto repeats = std::erase_if(
       files, [&](const Reading& file) { return !seen.insert(absolute(file.path).lexically_normal().string()).second; });
   if (repeats > 0 && options.notice) options.notice(text("files given more than once, and read once: ", repeats));
+}
+
+bool holds_shapes(Reading file) {
+  try {
+    return read_any_format(file).size() > 0;
+  } catch (const NoShapes&) {
+    return false;
+  } catch (const InputError&) {
+    return true;  // They are damaged, and may yet be mended.
+  }
+}
+
+/// Takes the outputs out of the folders, provided that they are no inputs.
+void guard_files(std::vector<Reading>& files, FileGuard& guard) {
+  std::erase_if(files, [&](const Reading& file) {
+    if (!file.in_folder || !guard.is_output(file.path)) return false;
+    require(guard.is_earlier_output(file.path) || !holds_shapes(file), "the output would replace ", file.path.string(),
+            ", which holds shapes and lies in a folder that is read; give it a name of its own, or remove that file");
+    return true;
+  });
+  require(!files.empty(), "the folder has no files but the output");
 }
 
 /// Gives the files that share a name a longer one.
@@ -61,6 +80,7 @@ std::vector<Reading> list_inputs(std::span<const fs::path> paths, const ReadOpti
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     require(!error, path.string(), ": ", error.message());
+    if (options.guard != nullptr) options.guard->will_read(path);
     if (!is_directory(status)) {
       files.push_back({.path = path, .name = stem_of(path), .options = &options});
       continue;
@@ -68,6 +88,10 @@ std::vector<Reading> list_inputs(std::span<const fs::path> paths, const ReadOpti
     for (const std::string& name : files_below(path, options)) {
       files.push_back({.path = path / name, .name = without_extension(name), .in_folder = true, .options = &options});
     }
+  }
+  if (options.guard != nullptr) {
+    for (const SideFile& side : options.tables) options.guard->will_read(side.path);
+    guard_files(files, *options.guard);
   }
   if (paths.size() > 1) drop_repeats(files, options);
   lengthen_shared_names(

@@ -22,6 +22,15 @@ bool never_changes(const FirstRows& rows, Index column) {
   return std::ranges::all_of(rows, [&](const auto& row) { return row[column] == rows[0][column]; });
 }
 
+/// Whether the column says something of a whole object, and never of one point on its outline. An id may count points
+/// as well, and t may run along a curve.
+bool describes_objects(std::span<const std::string> names, Index column, bool may_name_shapes) {
+  const std::string name = lower_case(names[column]);
+  if (name == "id" || name == "t" || name == "name") return false;
+  const auto is = [&](const char* role) { return std::ranges::count(find_columns(names, role), column) > 0; };
+  return may_name_shapes || is("time") || is("frame") || is("sequence") || is("area");
+}
+
 /// Names for a table without a header: x y, or x y and a constant z, or a shape's name and x y.
 std::vector<std::string> guess_names(const FirstRows& rows) {
   std::size_t width = 0;
@@ -72,12 +81,20 @@ PointColumns::PointColumns(RowReader rows, const ReadOptions& options) : names(c
     const std::optional<Index> column = find_column(names, name);
     if (column && !per_point(*column)) keys.push_back(*column);
   }
+  const std::vector<Index> candidates = keys;
   const bool contours_are_shapes = body && lower_case(names[*body]) != "body";  // Unless something else names shapes.
   if (contours_are_shapes || !std::ranges::all_of(keys, per_point))
     std::erase_if(keys, per_point);  // As an id that counts the rows.
   if (keys.empty() && contours_are_shapes) keys.push_back(std::exchange(body, std::nullopt).value_or(0));
   if (const auto label = find_column(names, "label"); keys.empty() && label && !per_point(*label))
     keys.push_back(*label);
+  for (Index c = 0; c < std::ssize(names) && !order && !body; ++c) {
+    const bool is_key = std::ranges::count(keys, c) > 0;
+    if (is_key || !per_point(c) || !describes_objects(names, c, std::ranges::count(candidates, c) > 0)) continue;
+    no_shapes("its column ", excerpt(names[c]),
+              " changes from row to row, as in a table of positions; if the rows are ",
+              "the points of outlines, leave that name out of --columns");
+  }
   for (Index c = 0; c < std::ssize(names); ++c) {
     if (c != x && c != y && c != z && c != body && c != order && !names[c].empty()) values.push_back(c);
   }

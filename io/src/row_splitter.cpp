@@ -7,7 +7,8 @@
 namespace shrom::io {
 
 const char* RowSplitter::take_quoted(const char* quote) {
-  const std::string_view inside = rest_.substr(quote + 1 - rest_.data());
+  std::string_view inside = rest_.substr(quote + 1 - rest_.data());
+  if (comment) inside = inside.substr(0, inside.find_first_of("\r\n"));  // A stray quote in it must not swallow rows.
   std::size_t close = inside.find('"');
   bool escapes = false;
   for (; close != std::string_view::npos && inside.substr(close).starts_with("\"\""); escapes = true) {
@@ -45,7 +46,7 @@ void RowSplitter::split_line() {
     }
     const char* const start = at;
     if (cells.empty() && at != end) comment = *at == '#' || *at == '%' || (*at == '/' && end - at > 1 && at[1] == '/');
-    const char* const after_quote = at != end && *at == '"' && !comment ? take_quoted(at) : nullptr;
+    const char* const after_quote = at != end && *at == '"' ? take_quoted(at) : nullptr;
     if (after_quote != nullptr) at = after_quote;
     while (!at_line_end() && *at != separator && *at != also) ++at;
     if (after_quote == nullptr) cells.push_back(trim({start, at}));

@@ -17,11 +17,21 @@ bool is_unit(std::string_view cell) {
   return cell.starts_with('[') || cell.starts_with('(') || std::ranges::count(units, cell) > 0;
 }
 
+std::string_view without_comment_sign(std::string_view cell) { return cell.substr(cell.starts_with("//") ? 2 : 1); }
+
+/// Such as #DIV/0!, #NAME? and #N/A.
+bool is_spreadsheet_error(std::string_view cell) {
+  const bool is_marked = cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A";
+  return cell.starts_with('#') && is_marked &&
+         cell.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+}
+
 /// A row near the top of the file.
 struct SampleRow {
   std::vector<std::string> cells;
   Index line;
   bool comment;
+  bool is_glued = false;  // Whether its text follows the comment sign without a space.
 
   [[nodiscard]] Index count(bool (*test)(std::string_view)) const { return std::ranges::count_if(cells, test); }
   [[nodiscard]] Index filled() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
@@ -49,7 +59,9 @@ Sample sample_rows(std::string_view text, char separator) {
     SampleRow row{{rows.cells.begin(), rows.cells.end()}, rows.line, rows.comment};
     cells += row.cells.size();
     if (row.comment) {
-      row.cells[0] = trim(std::string_view(row.cells[0]).substr(row.cells[0].starts_with("//") ? 2 : 1));
+      const std::string_view rest = without_comment_sign(row.cells[0]);
+      row.is_glued = !rest.empty() && !is_blank(rest[0]);
+      row.cells[0] = trim(without_comment_sign(row.cells[0]));
       if (separator == ' ' && row.cells[0].empty()) row.cells.erase(row.cells.begin());
     } else {
       const bool has_numbers = row.count(is_number) > 0;
@@ -146,29 +158,65 @@ RowReader::RowReader(std::string_view text, const TableOptions& options) : rows_
     names.resize(sample.width);
     for (const SampleRow& row : sample.rows) {
       if (!row.comment && row.count(is_number) > (row.cells.size() == sample.width ? 0 : row.filled() - 1)) break;
+      if (row.comment && sample.width > 2 && row.cells.size() == sample.width &&
+          row.count(is_number) + 1 >= row.filled() && row.is_glued)
+        break;
       lines_before_data_ = row.line;  // A title.
     }
   }
 
+  std::vector<Index> lead_of_numbers(names.size());
   for (const SampleRow& row : sample.rows) {
     if (row.comment || row.line <= lines_before_data_) continue;
-    for (const std::string& cell : row.cells) marks.learn(cell);
+    for (std::size_t c = 0; c < row.cells.size(); ++c) {
+      marks.learn(row.cells[c]);
+      if (c < names.size() && !is_missing(row.cells[c])) lead_of_numbers[c] += is_number(row.cells[c]) ? 1 : -1;
+    }
   }
+  for (const Index lead : lead_of_numbers) is_numeric_.push_back(lead > 0);
+  is_spaced_ = sample.separator == ' ';
   if (options.decimal != 0) marks = decimal_marks(options);
+}
+
+/// A line that begins with a comment sign is a comment only if it would not make a whole row.
+bool RowReader::is_comment() const {
+  std::span<const std::string_view> row = rows_.cells;
+  while (row.size() > names.size() && row.back().empty()) row = row.first(row.size() - 1);
+  if (is_spreadsheet_error(row[0])) return false;
+  const std::string_view rest = without_comment_sign(row[0]);
+  if (row.size() != names.size() || rest.find_first_not_of(" #%/-=*") == std::string_view::npos) return true;
+  bool has_numbers = false;
+  for (std::size_t c = 1; c < row.size(); ++c) {
+    if (is_numeric_[c] && !is_number(row[c]) && !is_missing(row[c]) && !is_spreadsheet_error(row[c])) return true;
+    has_numbers |= is_number(row[c]);
+  }
+  // "#12,0.5,0.7" is a row whose name begins with the sign. Among numbers, it may as well be a row that was struck out.
+  if (!is_numeric_[0] && !is_blank(rest[0])) return false;
+  const bool is_remark = !is_number(trim(rest)) && (!has_numbers || (is_spaced_ && row.size() == 2));
+  require(is_remark, "line ", line(), " begins with ", excerpt(row[0]),
+          ", so it may be a comment or a row of data; delete the line, or put that cell in quotes");
+  return true;
+}
+
+bool RowReader::is_header_again() const {
+  const std::span<const std::string_view> row = rows_.cells;
+  if (!has_header || row.size() != names.size() || !row[0].ends_with(names[0])) return false;
+  const std::string_view first = rows_.comment ? trim(without_comment_sign(row[0])) : row[0];
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  const bool begins_alike = first.substr(first.starts_with(byte_order_mark) ? byte_order_mark.size() : 0) == names[0];
+  return begins_alike && std::ranges::equal(row.subspan(1), std::span(names).subspan(1));
 }
 
 bool RowReader::next() {
   std::vector<std::string_view>& row = rows_.cells;
-  for (after_gap_ = false; rows_.next();) {
+  for (after_gap_ = after_header_ = false; rows_.next();) {
     after_gap_ |= rows_.after_gap;
     if (rows_.line <= lines_before_data_) continue;
-    // "#12,0.5,0.7" is a row whose name begins with the comment sign.
-    if (rows_.comment && !(has_header && row.size() == names.size() && row.size() > 1 && row[0].size() > 1 &&
-                           row[0].find(' ') == std::string_view::npos && !is_number(row[0].substr(1)))) {
+    if (is_header_again()) {
+      after_gap_ = after_header_ = true;
       continue;
     }
-    if (has_header && row[0] == names[0] && std::ranges::equal(row, names)) continue;  // Files were joined.
-    if (row[0].starts_with("```")) continue;
+    if ((rows_.comment && is_comment()) || row[0].starts_with("```")) continue;
     // A spreadsheet's last row may sum the others. Several rows of that name are a shape's.
     const bool follows_total =
         std::exchange(at_total_, has_header && row[0].size() == 5 && lower_case(row[0]) == "total");

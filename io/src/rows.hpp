@@ -45,17 +45,25 @@ class RowReader {
   /// At least one for each name.
   [[nodiscard]] std::span<const std::string_view> cells() const { return rows_.cells; }
   [[nodiscard]] Index line() const { return rows_.line; }
-  /// Whether an empty row lies between the last row and this one.
+  /// Whether an empty row, or the header once more, lies between the last row and this one.
   [[nodiscard]] bool after_gap() const { return after_gap_; }
+  /// Whether it is the header, as where files were joined.
+  [[nodiscard]] bool after_header() const { return after_header_; }
 
   std::vector<std::string> names;  ///< One for each column; all empty if there is no header.
   bool has_header = false;
   DecimalMarks marks;
 
  private:
+  [[nodiscard]] bool is_comment() const;
+  [[nodiscard]] bool is_header_again() const;
+
   RowSplitter rows_;
+  bool is_spaced_ = false;        // Whether spaces separate the cells.
+  std::vector<bool> is_numeric_;  // For each column.
   Index lines_before_data_ = 0;
   bool after_gap_ = false;
+  bool after_header_ = false;
   bool at_total_ = false;
 };
 

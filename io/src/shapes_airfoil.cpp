@@ -17,6 +17,8 @@ constexpr std::size_t max_airfoil_bytes = 1 << 20;
 struct PairRows {
   std::vector<Outline> blocks{{}};  // Other text ends a block.
   Index damaged_line = 0;           // The first that is half a point.
+  bool has_title = false;
+  bool has_elements = false;  // Whether the row 999 999 parts blocks, as in a file of MSES.
 };
 
 /// The cells of a line that was cut at spaces, cut also at other separators.
@@ -54,13 +56,19 @@ PairRows pair_rows(std::string_view content) {
     const auto y = x ? parse_number(cells[1]) : std::nullopt;
     if (x && cells[1].starts_with("...")) continue;  // Old tables mark a station without a value so.
     if (x && y && std::isfinite(*x + *y)) {
+      if (*x == 999 && *y == 999) {
+        found.has_elements = true;
+        found.blocks.emplace_back();
+        continue;
+      }
       found.blocks.back().emplace_back(*x, *y);
-      if (found.blocks.back().size() > 2 && std::abs(*x) > 105) return {};  // No airfoil.
+      if (!found.has_title && found.blocks.back().size() > 2 && std::abs(*x) > 105) return {};  // No airfoil.
       continue;
     }
     const bool follows_points = !found.blocks.back().empty();
     if (follows_points) found.blocks.emplace_back();
     const bool is_title = found.blocks.size() == 1;
+    found.has_title |= is_title && !is_known_name(cells[0]);
     if (is_title && rows.line > 40) break;
     if (found.damaged_line == 0 && (follows_points || (is_title && x)) && is_half_a_point(cells))
       found.damaged_line = rows.line;
@@ -107,8 +115,11 @@ std::optional<Outline> from_lednicer(const Outline& rows) {
   return points;
 }
 
-bool is_selig(const Outline& points) {
-  const std::optional<double> chord = airfoil_chord(points);
+/// Under a title, the chord may have any length.
+bool is_selig(const Outline& points, bool has_title) {
+  const geometry::Box box = geometry::bounds(points);
+  const bool starts_at_zero = std::abs(box.low.x()) < 0.05 * box.size().x();
+  const std::optional<double> chord = has_title && starts_at_zero ? box.high.x() : airfoil_chord(points);
   const auto nose = std::ranges::min_element(points, less_x);
   return chord && points[0].x() > 0.9 * *chord && runs_aft(nose, points.end(), *chord) &&
          runs_aft(std::reverse_iterator(nose + 1), points.rend(), *chord);
@@ -118,15 +129,16 @@ bool is_selig(const Outline& points) {
 
 std::optional<Shapes> read_airfoil(std::string_view content, const Reading& reading) {
   const std::string extension = extension_of(reading.path);
-  if (content.size() > max_airfoil_bytes || extension == ".csv" || !reading.options->columns.empty())
-    return std::nullopt;
-  auto [blocks, damaged_line] = pair_rows(content);
+  if (content.size() > max_airfoil_bytes || !reading.options->columns.empty()) return std::nullopt;
+  auto [blocks, damaged_line, has_title, has_elements] = pair_rows(content);
   // A title or a note may be two numbers by chance. A second long block is no note.
   std::erase_if(blocks, [](const Outline& block) { return block.size() < 3; });
-  if (blocks.size() != 1 || blocks[0].size() < 7) return std::nullopt;
+  if (blocks.empty() || (blocks.size() > 1 && !has_elements) || blocks[0].size() < 7) return std::nullopt;
   const std::optional<Outline> lednicer = from_lednicer(blocks[0]);
   const Outline& points = lednicer ? *lednicer : blocks[0];
-  if (!lednicer && !is_selig(points)) return std::nullopt;
+  // A table reads Selig's order rightly, and is stricter about what else stands in the file.
+  const bool is_plain_table = extension == ".csv" && (!has_title || damaged_line != 0);
+  if (!lednicer && !has_elements && (is_plain_table || !is_selig(points, has_title))) return std::nullopt;
 
   require(damaged_line == 0, "line ", damaged_line, ": a point needs two finite numbers");
   const geometry::Box box = geometry::bounds(points);
@@ -134,8 +146,10 @@ std::optional<Shapes> read_airfoil(std::string_view content, const Reading& read
     if (!lednicer && extension != ".dat") return std::nullopt;  // Some other polygon.
     no_shapes("the airfoil is open: it stops at x = ", points.back().x(), ", short of the trailing edge");
   }
+  geometry::Shape airfoil(points);
+  for (std::size_t element = 1; element < blocks.size(); ++element) airfoil.add_body(blocks[element]);
   Shapes shapes;
-  shapes.add(geometry::Shape(points));
+  shapes.add(airfoil);
   return shapes;
 }
 

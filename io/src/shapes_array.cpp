@@ -1,4 +1,5 @@
 #include "formats.hpp"
+#include "shapes/point_lists.hpp"
 
 namespace shrom::io {
 namespace {
@@ -32,8 +33,9 @@ std::optional<Pages> array_pages(ArrayReader& array) {
   if (std::min(height, width) < 5) return std::nullopt;
   geometry::check_image_size(height, width);
   return Pages{[height, width, pixels = array.values<float>()](const PageSink& sink) {
+    const PageSink filling = filling_missing(sink);
     for (Index first = 0; first < std::ssize(pixels); first += height * width) {
-      sink(Eigen::Map<const geometry::Image>(&pixels[first], height, width));
+      filling(Eigen::Map<const geometry::Image>(&pixels[first], height, width));
     }
   }};
 }
@@ -47,7 +49,9 @@ Shapes read_array_shapes(ArrayReader& array, Reading& reading) {
               " is neither outlines, (N, 2) or (S, N, 2), nor images, (H, W) or (T, H, W)");
   }
   // OpenCV gives one contour the shape (N, 1, 2).
-  return read_stacked_outlines(array, extent[rank - 2] == 1 ? extent[0] : extent[rank - 2]);
+  Shapes shapes = read_stacked_outlines(array, extent[rank - 2] == 1 ? extent[0] : extent[rank - 2]);
+  put_in_order(shapes, Lists::one_shape_each, reading);
+  return shapes;
 }
 
 }  // namespace shrom::io

@@ -1,4 +1,5 @@
 #include <shrom/core/parallel.hpp>
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/svg.hpp>
 
@@ -7,10 +8,10 @@
 #include "input_list.hpp"
 #include "name_pattern.hpp"
 #include "shapes/folder_films.hpp"
+#include "shapes/name_times.hpp"
 #include "side_files.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace shrom::io {
 namespace {
@@ -142,6 +143,32 @@ Shapes combine(std::span<const Reading> files, std::vector<Outcome> outcomes,
   return shapes;
 }
 
+/// Gives the files of solvers the times in their names, and puts those of each folder in order of time.
+void take_times_from_names(std::span<Reading> files, std::span<Outcome> outcomes) {
+  std::map<std::filesystem::path, std::vector<std::size_t>> folders;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (files[i].has_time_in_name) folders[files[i].path.parent_path()].push_back(i);
+  }
+  for (const auto& [folder, members] : folders) {
+    std::vector<std::filesystem::path> paths;
+    for (const std::size_t i : members) paths.push_back(files[i].path);
+    const std::vector<std::optional<double>> times = times_in_names(paths);
+    std::multimap<double, std::pair<Reading, Outcome>> by_time;
+    for (std::size_t k = 0; k < members.size(); ++k) {
+      Outcome& outcome = outcomes[members[k]];
+      if (times[k]) outcome.shapes.time = {*times[k]};
+      // Files that the caller has named keep their order.
+      const double rank = files[members[0]].in_folder ? times[k].value_or(HUGE_VAL) : 0.0;
+      by_time.emplace(rank, std::pair(std::move(files[members[k]]), std::move(outcome)));
+    }
+    auto place = members.begin();
+    for (auto& [time, entry] : by_time) {
+      files[*place] = std::move(entry.first);
+      outcomes[*place++] = std::move(entry.second);
+    }
+  }
+}
+
 /// Gives frame numbers to what has no times: to each file in turn within its folder, or else to each shape.
 void number_frames(std::span<const Reading> files, std::span<Outcome> outcomes) {
   std::map<std::filesystem::path, double> numbers;
@@ -167,20 +194,6 @@ void apply_frame_rate(Shapes& shapes, double rate) {
   }
 }
 
-/// Makes each contour a shape, named after the shape that it was in.
-void split_bodies(Shapes& shapes) {
-  std::vector<Index> owners;
-  std::vector<std::string> ids;
-  for (Index i = 0; i < shapes.size(); ++i) {
-    owners.insert(owners.end(), shapes[i].bodies(), i);
-    for (Index b = 0; b < shapes[i].bodies(); ++b) ids.push_back(text(shapes.name(i), ":", b));
-  }
-  static_cast<geometry::Attributes&>(shapes) = shapes.Attributes::select(owners);
-  shapes.id = std::move(ids);
-  shapes.shape_offsets.resize(shapes.contour_offsets.size());
-  std::iota(shapes.shape_offsets.begin(), shapes.shape_offsets.end(), 0);
-}
-
 }  // namespace
 
 Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options) {
@@ -202,11 +215,13 @@ Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptio
                         [&](Index i, Index /*end*/) { outcomes[i] = read_one(files[i], pattern); });
   report_problems(files, outcomes, options);
 
+  if (!pattern || !find_column(pattern->names(), "time")) take_times_from_names(files, outcomes);
   if (options.frame_rate) number_frames(files, outcomes);
   Shapes shapes = combine(files, std::move(outcomes), pattern);
   for (const SideFile& side : options.tables) add_side_file(shapes, side, options);
   if (options.frame_rate) apply_frame_rate(shapes, *options.frame_rate);
-  if (options.split_bodies) split_bodies(shapes);
+  if (options.fill_holes) shapes.change_outlines([](geometry::ShapeView shape) { return fill_holes(shape); });
+  if (options.split_bodies) shapes = split_bodies(shapes);
   if (paths.size() == 1) shapes.source = paths[0].string();
   return shapes;
 }

@@ -139,6 +139,7 @@ Shapes read_npz_shapes(Reading& reading) {
   read_attributes(archive, shapes);
   if (archive.has("pixel_size")) shapes.pixel_size = archive.with_array("pixel_size", read_pixel_size);
   if (archive.has("frame_bounds")) shapes.frame_bounds = archive.with_array("frame_bounds", read_frame_bounds);
+  shapes.y_down = archive.has("y_down") && archive.number("y_down") != 0;
   if (archive.has("axis")) shapes.axis = archive.with_array("axis", read_axis);
   if (archive.has("wall")) shapes.walls = archive.with_array("wall", read_lines);
   if (archive.has("mirror")) shapes.mirrors = archive.with_array("mirror", read_lines);
@@ -165,6 +166,7 @@ void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes) {
   }
   for (const geometry::Note& note : shapes.notes) archive.add(text(note_prefix, note.name), note.values);
   if (shapes.pixel_size) archive.add_number("pixel_size", *shapes.pixel_size);
+  if (shapes.y_down && !shapes.pixel_size) archive.add_number("y_down", 1);
   if (const auto& box = shapes.frame_bounds) {
     archive.add("frame_bounds", std::vector{box->low.x(), box->low.y(), box->high.x(), box->high.y()});
   }

@@ -2,6 +2,7 @@
 
 #include "attributes.hpp"
 #include "point_columns.hpp"
+#include "shapes/point_lists.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -27,8 +28,8 @@ class PointGatherer {
     // An empty cell goes on from the row above.
     const auto changed = [&](Index c) { return cells[c] != current_[c] && !cells[c].empty(); };
     const bool blank = cells[columns_.x].empty() && cells[columns_.y].empty();
-    if (runs_.empty() || (columns_.keys.empty() && row.after_gap()) || std::ranges::any_of(columns_.values, changed) ||
-        (columns_.body && changed(*columns_.body))) {
+    if (runs_.empty() || row.after_header() || (columns_.keys.empty() && row.after_gap()) ||
+        std::ranges::any_of(columns_.values, changed) || (columns_.body && changed(*columns_.body))) {
       begin_run(row);
     }
     if (blank) return;
@@ -50,11 +51,13 @@ class PointGatherer {
     }
   }
 
+  /// The shapes; or, if the rows are pairs that may be a solver's facets, those pairs.
   Shapes finish() {
     if (shape_count_ > 2 && std::ssize(points_) == shape_count_) {
       if (columns_.keys.empty()) {  // The text is double-spaced.
         Shapes one;
         one.add(geometry::Shape(points_));
+        put_in_order(one, Lists::any_shapes, reading_);
         return one;
       }
       no_shapes("each row has a shape of its own, as in a table of positions; if the rows are the points of one ",
@@ -62,6 +65,9 @@ class PointGatherer {
     }
     Shapes shapes = outlines();
     name_shapes(shapes);
+    const bool is_bare = columns_.keys.empty() && columns_.values.empty();
+    const Lists lists = columns_.body ? Lists::contours : is_bare ? Lists::any_shapes : Lists::one_shape_each;
+    if (!columns_.order) put_in_order(shapes, lists, reading_);
     set_attributes(shapes, columns_.names, std::move(values_), marks_);
     return shapes;
   }
@@ -99,7 +105,8 @@ class PointGatherer {
       body =
           body_of_.try_emplace(std::to_string(shape) + " " + current_[*columns_.body], body_of_.size()).first->second;
     }
-    if (runs_.empty() || runs_.back().body != body) runs_.push_back({shape, body, std::ssize(points_), row.line()});
+    if (runs_.empty() || runs_.back().body != body || row.after_header())
+      runs_.push_back({shape, body, std::ssize(points_), row.line()});
   }
 
   /// Notes the shape's value in a column, and says whether the column still has one value a shape.
@@ -145,7 +152,8 @@ class PointGatherer {
     for (std::size_t r = 0; r < runs_.size(); ++r)
       runs_[r].end = r + 1 < runs_.size() ? runs_[r + 1].first : std::ssize(points_);
     const auto place = [](const Run& run) { return std::pair(run.shape, run.body); };
-    const bool in_order = !columns_.order && std::ranges::is_sorted(runs_, {}, place);
+    const auto is_not_after = [&](const Run& a, const Run& b) { return place(a) >= place(b); };
+    const bool in_order = !columns_.order && std::ranges::adjacent_find(runs_, is_not_after) == runs_.end();
     std::ranges::stable_sort(runs_, {}, place);
     Shapes shapes;
     if (in_order) shapes.points = std::move(points_);
@@ -206,13 +214,7 @@ bool holds_facets(const Shapes& blocks) {
   return blocks.id.empty() && pairs >= 3 && pairs >= 0.9 * blocks.size();
 }
 
-/// The number that ends the file's name, which is where solvers put the time.
-std::optional<double> time_in_name(const std::filesystem::path& path) {
-  const std::string stem = stem_of(path);
-  return parse_number(std::string_view(stem).substr(stem.find_last_not_of("0123456789.") + 1));
-}
-
-Shapes chained(const Shapes& blocks, const Reading& reading) {
+Shapes chained(const Shapes& blocks, Reading& reading) {
   for (Index i = 0; i < blocks.size(); ++i) {
     require(blocks[i].all_points().size() == 2, "facet ", i, " has ", blocks[i].all_points().size(),
             " points, and needs 2");
@@ -228,7 +230,7 @@ Shapes chained(const Shapes& blocks, const Reading& reading) {
   Shapes shapes;
   shapes.add(facets.shape);
   shapes.axis = facets.axis;
-  if (const auto time = time_in_name(reading.path)) shapes.time = {*time};
+  reading.has_time_in_name = true;
   return shapes;
 }
 

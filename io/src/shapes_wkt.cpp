@@ -11,7 +11,7 @@
 namespace shrom::io {
 namespace {
 
-constexpr std::string_view geometry_marker = "-7.25e-277";
+constexpr std::string_view geometry_marker = "-725e-279";  // A number, but with no decimal mark to learn from.
 
 class WktParser {
  public:
@@ -21,22 +21,19 @@ class WktParser {
   bool begin() {
     if (word("srid=")) rest.remove_prefix(std::min(rest.substr(0, 12).find(';') + 1, rest.size()));
     multiple_ = word("multi");
-    if (!word("polygon")) return false;
+    const bool is_polygon = word("polygon");
+    if (!is_polygon && !word("geometrycollection") && !word("point") && !word("linestring")) return false;
     static_cast<void>(word("zm") || word("z") || word("m"));
     empty_ = word("empty");
-    return empty_ || trim(rest.substr(0, 256)).starts_with('(');
+    return empty_ || (is_polygon && trim(rest.substr(0, 256)).starts_with('('));
   }
 
-  /// The outer ring of each polygon. The others are holes.
+  /// The rings of each polygon: its outline, and then its holes.
   geometry::Shape shape() {
     geometry::Shape shape;
     if (empty_) return shape;
     const auto polygon = [&] {
-      bool outer = true;
-      list([&] {
-        const geometry::Outline points = ring();
-        if (std::exchange(outer, false)) shape.add_body(points);
-      });
+      if (!word("empty")) list([&] { shape.add_body(ring()); });
     };
     if (multiple_) {
       list(polygon);
@@ -104,14 +101,17 @@ class WktParser {
   bool empty_ = false;
 };
 
-bool may_begin_geometry(char c) { return c == 'P' || c == 'p' || c == 'M' || c == 'm' || c == 'S' || c == 's'; }
+bool may_begin_geometry(char c) { return std::string_view("PpMmSsGgLl").find(c) != std::string_view::npos; }
 
 /// Parses the geometries into `shapes`, and returns the text with a marker for each.
 std::string extract_geometries(std::string_view content, Shapes& shapes) {
   std::string remainder;
   for (std::string_view rest = content; !rest.empty();) {
     const bool line_start = remainder.empty() || remainder.back() == '\n';
-    if (line_start && rest[0] == '#') rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1));
+    // A comment may speak of polygons. With rings in it, the line is a row whose name begins with the sign.
+    if (line_start && rest[0] == '#' && rest.substr(0, rest.find('\n')).find("((") == std::string_view::npos) {
+      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1));
+    }
     WktParser parser(rest);
     if (!may_begin_geometry(rest[0]) || !parser.begin()) {
       remainder += rest[0];
@@ -131,24 +131,37 @@ std::string extract_geometries(std::string_view content, Shapes& shapes) {
 
 std::optional<Shapes> read_wkt(std::string_view content, const Reading& reading) {
   const bool named_so = extension_of(reading.path) == ".wkt";
-  if (!named_so && lower_case(content.substr(0, 8192)).find("polygon") == std::string::npos) return std::nullopt;
-  Shapes shapes;
-  const std::string remainder = extract_geometries(content, shapes);
-  if (shapes.size() == 0 && named_so) no_shapes("it has no POLYGON or MULTIPOLYGON");
-  if (shapes.size() == 0) return std::nullopt;
+  const std::string head = lower_case(content.substr(0, 8192));
+  if (!named_so && head.find("polygon") == std::string::npos && head.find("collection empty") == std::string::npos)
+    return std::nullopt;
+  Shapes geometries;
+  const std::string remainder = extract_geometries(content, geometries);
+  if (geometries.size() == 0 && named_so) no_shapes("it has no POLYGON or MULTIPOLYGON");
+  if (geometries.size() == 0) return std::nullopt;
 
   RowReader rows(remainder, reading.options->text);
   std::vector<std::vector<std::string>> columns(rows.names.size());
+  std::vector<Index> lines;
   while (rows.next()) {
-    require(std::ranges::count(rows.cells(), geometry_marker) == 1, "line ", rows.line(),
-            ": each row needs one POLYGON or MULTIPOLYGON");
+    lines.push_back(rows.line());
     for (std::size_t c = 0; c < columns.size(); ++c) columns[c].push_back(cell_text(rows.cells()[c]));
   }
-  require(!columns.empty() && std::ssize(columns[0]) == shapes.size(),
-          "each geometry needs a row, and a cell of its own");
+  const auto wkt =
+      std::ranges::find_if(columns, [](const auto& cells) { return std::ranges::count(cells, geometry_marker) > 0; });
+  require(wkt != columns.end() && std::ranges::count(*wkt, geometry_marker) == geometries.size(),
+          "each geometry needs a cell in one column, on a row that is no comment");
+  Shapes shapes;
+  for (Index row = 0, next = 0; row < std::ssize(lines); ++row) {
+    const std::string& cell = (*wkt)[row];
+    require(cell == geometry_marker || is_missing(cell), "line ", lines[row],
+            ": each row needs one POLYGON or MULTIPOLYGON");
+    shapes.add(cell == geometry_marker ? geometries[next++] : geometry::Shape());
+  }
+  wkt->assign(lines.size(), "");
+
   std::vector<std::string> names = column_names(rows, *reading.options);
   for (std::size_t c = 0; c < names.size(); ++c) {
-    if (columns[c][0] == geometry_marker || std::ranges::all_of(columns[c], &std::string::empty)) {
+    if (std::ranges::all_of(columns[c], &std::string::empty)) {
       names[c].clear();
     } else if (names[c].empty()) {
       names[c] = names.size() > 2 ? text("column", c + 1) : is_number(columns[c][0]) ? "time" : "shape";

@@ -107,7 +107,7 @@ std::string path_data(geometry::ShapeView shape, const Point& scale, const Point
   return data;
 }
 
-void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shapes, Index columns, bool y_down) {
+void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shapes, Index columns) {
   const SheetLayout layout(shapes, columns);
   const std::string width = number_text(layout.size().x());
   const std::string height = number_text(layout.size().y());
@@ -115,14 +115,14 @@ void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shap
   file.write(text(R"(<svg xmlns="http://www.w3.org/2000/svg" width=")", width, R"(" height=")", height,
                   R"(" viewBox="0 0 )", width, " ", height, "\">\n<title>", shapes.size(), " shapes, ",
                   layout.common_scale > 0 ? "to one scale" : "each scaled to fit", "</title>\n",
-                  "<style>path{fill:#d5e5f5;stroke:#1f5c99;stroke-linejoin:round}",
+                  "<style>path{fill:#d5e5f5;fill-rule:evenodd;stroke:#1f5c99;stroke-linejoin:round}",
                   "text{font:10px sans-serif;fill:#59636e;text-anchor:middle}</style>\n",
                   R"(<rect width="100%" height="100%" fill="#fff"/>)", "\n"));
   for (Index i = 0; i < shapes.size(); ++i) {
     const geometry::Box box = geometry::bounds(shapes[i].all_points());
     const double zoom =
         layout.common_scale > 0 ? layout.common_scale : layout.room.cwiseQuotient(box.size()).minCoeff();
-    const Point scale(zoom, y_down || y_points_down(shapes) ? zoom : -zoom);
+    const Point scale(zoom, shapes.y_points_down() ? zoom : -zoom);
     const Point centre = layout.centre(i);
     const std::string name = shapes.name(i);
     file.write(text("<path d=\"", path_data(shapes[i], scale, centre - scale.cwiseProduct(box.low + box.high) / 2),

@@ -110,7 +110,7 @@ Shape trace_field(const shrom_field& field) {
   const auto heights = values.array() - field.level;
   require(heights.allFinite(), "the field or its level has a value that is not finite");
   const double scale = std::max(heights.abs().maxCoeff(), 1e-300) * (field.inside_below != 0 ? -1 : 1);
-  Shape shape = geometry::trace_level(MatrixF((heights / scale).cast<float>()), 0.0F);
+  Shape shape = geometry::trace_level(MatrixF((heights / scale).cast<float>()), 0.0F, geometry::Holes::keep);
   for (geometry::Point& point : shape.points) point = origin + point.cwiseProduct(spacing);
   return shape;
 }

@@ -92,6 +92,7 @@ Shapes decode_centres(const Model& model, ClusterIn space, MatrixF centres, int 
   }
   Shapes shapes =
       model.representation.to_shapes(centres, std::vector(centres.rows(), Pose{.size = model.typical_size}), {threads});
+  shapes.y_down = model.y_points_down();
   for (Index c = 0; c < shapes.size(); ++c) shapes.id.push_back(text("cluster ", c));
   return shapes;
 }

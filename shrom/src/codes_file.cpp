@@ -24,6 +24,9 @@ void write_codes(const std::filesystem::path& path, const Codes& codes, int thre
     for (const char* name : {"x", "y", "size", "angle"}) csv.cell(name);
   }
   if (!codes.distances.empty()) csv.cell("distance");
+  if (!codes.left_out.empty()) {
+    for (const char* name : {"bodies_left_out", "holes_left_out"}) csv.cell(name);
+  }
   csv.end_row();
   csv.add_rows(codes.z.rows(), 1024, threads, [&](Index i, io::CsvRows& row) {
     codes.id.empty() ? row.cell(i) : row.cell(codes.id[i]);
@@ -33,6 +36,9 @@ void write_codes(const std::filesystem::path& path, const Codes& codes, int thre
       for (const double value : {pose.position.x(), pose.position.y(), pose.size, pose.angle}) row.cell(value);
     }
     if (!codes.distances.empty()) row.cell(shortest(static_cast<float>(codes.distances[i])));
+    if (!codes.left_out.empty()) {
+      for (const Index count : {codes.left_out[i].bodies, codes.left_out[i].holes}) row.cell(count);
+    }
     row.end_row();
   });
   csv.commit();

@@ -8,6 +8,8 @@ Representation for_curves(const Shapes& shapes, const RepresentationOptions& opt
   require(options.kind == FeatureKind::srvf, "shape distances are measured between SRVFs, not other features");
   Representation representation = Representation::fit(shapes, core::iota(shapes.size()), options);
   representation.has_gaps = false;
+  // Without gaps a hole decodes on a slit, which untangling would take for a twist.
+  if (representation.has_holes) representation.options.untangle = false;
   return representation;
 }
 

@@ -1,6 +1,7 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/corpus.hpp>
 
+#include <bit>
 #include <numeric>
 
 namespace shrom {
@@ -20,27 +21,73 @@ Groups group_by(std::span<const Index> rows, const KeyOf& key_of) {
   return groups;
 }
 
-/// Shapes that must stay on one side of a split.
-Groups near_copies(const Shapes& shapes, std::span<const Index> rows) {
-  constexpr std::size_t enough = 8;
-  if (!shapes.sequence.empty()) {
-    Groups groups = group_by(rows, [&](Index i) { return std::string_view(shapes.sequence[i]); });
-    if (groups.size() >= enough) return groups;
-  }
-  if (!shapes.parameter_names.empty()) {
-    Groups groups = group_by(rows, [&](Index i) {
-      return std::string_view(reinterpret_cast<const char*>(shapes.parameters.row(i).data()),
-                              sizeof(double) * shapes.parameters.cols());
-    });
-    if (groups.size() >= enough && (shapes.time.empty() || 2 * groups.size() < rows.size())) return groups;
-  }
-  std::vector<Index> order(rows.begin(), rows.end());
+constexpr std::size_t enough_groups = 8;
+
+Groups by_sequence(const Shapes& shapes, std::span<const Index> rows) {
+  if (shapes.sequence.empty()) return {};
+  const Groups groups = group_by(rows, [&](Index i) { return std::string_view(shapes.sequence[i]); });
+  return groups.size() >= enough_groups ? groups : Groups();
+}
+
+Groups by_parameters(const Shapes& shapes, std::span<const Index> rows) {
+  if (shapes.parameter_names.empty()) return {};
+  const Groups groups = group_by(rows, [&](Index i) {
+    return std::string_view(reinterpret_cast<const char*>(shapes.parameters.row(i).data()),
+                            sizeof(double) * shapes.parameters.cols());
+  });
+  // A parameter that changes from frame to frame is a measurement, and tells no runs apart.
+  const bool are_runs = shapes.time.empty() || 2 * groups.size() < rows.size();
+  return groups.size() >= enough_groups && are_runs ? groups : Groups();
+}
+
+/// Blocks of time, each of at most `longest` shapes. Without times, each shape is a block.
+Groups by_time(const Shapes& shapes, std::span<const Index> rows, double longest) {
+  constexpr double least_blocks = 40;
   const auto is_timed = [&](Index i) { return !shapes.time.empty() && !std::isnan(shapes.time[i]); };
-  const bool timed = std::ranges::all_of(rows, is_timed);
-  if (timed) std::ranges::stable_sort(order, {}, [&](Index i) { return shapes.time[i]; });
-  Groups groups(timed ? std::min<std::size_t>(40, rows.size()) : rows.size());
+  std::vector<Index> order(rows.begin(), rows.end());
+  auto blocks = static_cast<double>(rows.size());
+  if (std::ranges::all_of(rows, is_timed)) {
+    std::ranges::stable_sort(order, {}, [&](Index i) { return shapes.time[i]; });
+    blocks = std::min(blocks, std::max(least_blocks, std::ceil(blocks / longest)));
+  }
+  Groups groups(static_cast<std::size_t>(blocks));
   for (std::size_t k = 0; k < order.size(); ++k) groups[k * groups.size() / order.size()].push_back(order[k]);
   return groups;
+}
+
+/// Holds out whole groups, with about `wanted` shapes in them and never more than `limit`. Nothing if that gives fewer
+/// than half of `wanted`.
+std::optional<Split> split_groups(const Groups& groups, double wanted, double limit, core::Random random) {
+  std::vector<Index> order = core::iota(std::ssize(groups));
+  random.shuffle(order);
+  std::vector<bool> is_held(groups.size());
+  double held = 0.0;
+  const auto hold_if = [&](const auto& fits) {
+    for (const Index g : order) {
+      const auto size = static_cast<double>(groups[g].size());
+      if (is_held[g] || held + size > limit || !fits(size)) continue;
+      is_held[g] = true;
+      held += size;
+    }
+  };
+  hold_if([&](double size) { return held + size / 2 <= wanted; });
+  hold_if([&](double /*size*/) { return held < wanted / 2; });
+  if (held < wanted / 2) return std::nullopt;
+
+  Split split;
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    std::vector<Index>& side = is_held[g] ? split.held_out : split.train;
+    side.insert(side.end(), groups[g].begin(), groups[g].end());
+  }
+  std::ranges::sort(split.train);
+  std::ranges::sort(split.held_out);
+  return split;
+}
+
+std::vector<Index> sample_of(std::span<const Index> rows, Index count, core::Random random) {
+  std::vector<Index> sample = random.sample(std::ssize(rows), count);
+  for (Index& k : sample) k = rows[k];
+  return sample;
 }
 
 /// Gives up the points of the shapes before `end`, but for the `spared` ones, which are in order.
@@ -55,51 +102,65 @@ void release_points(Shapes& shapes, Index end, std::span<const Index> spared) {
   }
 }
 
-/// Splits off a share of the rows, but no more than `most`.
-Split set_aside(const Shapes& shapes, std::span<const Index> rows, double share, Index most, Index seed) {
-  return split_shapes(shapes, rows, std::min(share, static_cast<double>(most) / static_cast<double>(rows.size())),
-                      seed);
-}
-
 }  // namespace
 
-Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction, std::uint64_t seed) {
-  const Groups groups = near_copies(shapes, rows);
-  std::vector<Index> order = core::iota(std::ssize(groups));
-  core::Random(seed, "split", rows.size()).shuffle(order);
-  const double wanted = fraction * static_cast<double>(rows.size());
-  Split split;
-  for (const Index g : order) {
-    const bool hold =
-        static_cast<double>(split.held_out.size()) + 0.5 * static_cast<double>(groups[g].size()) <= wanted;
-    std::vector<Index>& side = hold ? split.held_out : split.train;
-    side.insert(side.end(), groups[g].begin(), groups[g].end());
+Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction, std::uint64_t seed, Index most) {
+  const auto count = static_cast<double>(rows.size());
+  const double wanted = std::min(fraction * count, static_cast<double>(most));
+  const double limit = std::min(2 * fraction * count, count - 1);
+  const core::Random random(seed, "split", rows.size());
+  std::optional<Split> split;
+  if (limit >= 1) {
+    split = split_groups(by_sequence(shapes, rows), wanted, limit, random);
+    if (!split) split = split_groups(by_parameters(shapes, rows), wanted, limit, random);
+    if (!split) split = split_groups(by_time(shapes, rows, wanted), wanted, limit, random);
   }
-  if (split.train.empty()) std::swap(split.train, split.held_out);
-  std::ranges::sort(split.train);
-  std::ranges::sort(split.held_out);
-  return split;
+  if (!split) return {.train = {rows.begin(), rows.end()}};
+  if (std::ssize(split->held_out) / 2 > most) split->held_out = sample_of(split->held_out, most, {seed, "held out"});
+  return std::move(*split);
+}
+
+Index content_hash(ShapeView shape) {
+  std::uint64_t hash = shape.bodies();
+  for (const geometry::Point& point : shape.all_points()) {
+    const std::uint64_t x = std::bit_cast<std::uint32_t>(static_cast<float>(point.x()) + 0.0F);  // Makes -0 into 0.
+    const std::uint64_t y = std::bit_cast<std::uint32_t>(static_cast<float>(point.y()) + 0.0F);
+    hash = (std::rotl(hash, 29) ^ (x << 32 | y)) * 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
+  }
+  return static_cast<Index>(hash >> 11);  // So that a double holds it too.
 }
 
 Split hold_out(const Shapes& shapes, std::span<const Index> rows, const FitOptions& options) {
-  return set_aside(shapes, rows, options.holdout, 10'000, options.seed);
+  constexpr Index enough_to_score = 10'000;
+  return split_shapes(shapes, rows, options.holdout, options.seed, enough_to_score);
 }
 
 std::vector<Index> with_bodies(const Shapes& shapes, std::vector<Index> rows, Bodies bodies) {
   if (bodies == Bodies::any) return rows;
   geometry::Cleaner clean;
-  std::erase_if(rows, [&](Index i) { return (clean(shapes[i]).bodies() > 1) != (bodies == Bodies::several); });
+  std::erase_if(rows, [&](Index i) {
+    return (clean(shapes[i], geometry::Holes::fill).bodies() > 1) != (bodies == Bodies::several);
+  });
   return rows;
 }
 
 Corpus::Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options)
     : shapes(all), representation(std::move(chosen)) {
+  constexpr std::size_t least_to_validate = 40;
+  constexpr double validation_share = 0.1;
+  constexpr Index enough_to_validate = 2000;
   const Split outer = hold_out(all, rows, options);
-  const bool validates = options.keep_best && outer.train.size() >= 40;
-  Split inner = set_aside(all, outer.train, validates ? 0.1 : 0.0, 2000, options.seed);
-  if (options.max_shapes > 0 && std::ssize(inner.train) > options.max_shapes) {
-    inner.train = set_aside(all, inner.train, 1.0, options.max_shapes, options.seed).held_out;
+  const bool validates = options.keep_best && outer.train.size() >= least_to_validate;
+  const bool is_bounded = options.max_shapes > 0;
+  const Index most_validation =
+      is_bounded ? std::min(enough_to_validate, options.max_shapes / 10 + 1) : enough_to_validate;
+  Split inner = split_shapes(all, outer.train, validates ? validation_share : 0.0, options.seed, most_validation);
+  if (is_bounded) {
+    const Index room = std::max<Index>(1, options.max_shapes - std::ssize(inner.held_out));
+    inner.train = sample_of(inner.train, room, core::Random(options.seed, "bounded"));
   }
+  unscored = outer.train;
+  scored = outer.held_out;
   training = std::ssize(inner.train);
   validation = std::ssize(inner.held_out);
   source = std::move(inner.train);
@@ -117,6 +178,20 @@ void Corpus::compute_features(Shapes* expendable, const Execution& execution) {
     return !execution.progress || execution.progress(now);
   };
   features = representation.to_features(shapes, source, {execution.threads, release});
+}
+
+std::vector<Index> Corpus::held_out_hashes(int threads) const {
+  const auto hashes_of = [&](std::vector<Index> rows) {
+    core::parallel_blocks(std::ssize(rows), 1024, threads, [&](Index begin, Index end) {
+      for (Index k = begin; k < end; ++k) rows[k] = content_hash(shapes[rows[k]]);
+    });
+    std::ranges::sort(rows);
+    return rows;
+  };
+  std::vector<Index> hashes = hashes_of(scored);
+  const std::vector<Index> learned = hashes_of(unscored);
+  std::erase_if(hashes, [&](Index hash) { return std::ranges::binary_search(learned, hash); });
+  return hashes;
 }
 
 Shapes Corpus::outlines(std::vector<Index> rows, int threads) const {

@@ -6,6 +6,7 @@
 #include <shrom/eval/partitions.hpp>
 #include <shrom/evaluation.hpp>
 #include <shrom/geometry/distances.hpp>
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/knn/components.hpp>
 #include <shrom/reconstruction.hpp>
 
@@ -52,7 +53,7 @@ struct Reference {
       for (Index i = begin; i < end; ++i) {
         const Shape& shape = clean(shapes[i]);
         solidities[i] = geometry::solidity(shape);
-        bodies[i] = shape.bodies();
+        bodies[i] = geometry::count_outlines(shape);
       }
     });
   }
@@ -64,8 +65,7 @@ struct Reference {
   }
 };
 
-void measure_outlines(const Model& model, const Reference& reference, bool same_features, Figures& figures) {
-  const Reconstruction back = reconstruct(model.representation, model.codec, reference.shapes, {reference.threads});
+void measure_outlines(const Reconstruction& back, const Reference& reference, bool same_features, Figures& figures) {
   if (same_features) {
     figures["reconstruction_mse"] = core::mean(back.mse);
     figures["geodesic_mean"] = core::mean(back.geodesic);
@@ -83,7 +83,7 @@ void measure_outlines(const Model& model, const Reference& reference, bool same_
           const auto [hausdorff, chamfer] = geometry::outline_distances(given, decoded);
           const double size = std::sqrt(area(given));
           errors.col(i) << hausdorff / size, chamfer / size, std::abs(solidity(decoded) - reference.solidities[i]),
-              decoded.bodies() == reference.bodies[i] ? 1.0 : 0.0;
+              decoded.bodies() == given.bodies() ? 1.0 : 0.0;
         }
       });
   for (Index row = 0; row < errors.rows(); ++row) figures[names[row]] = core::mean(row_span(errors, row));
@@ -176,10 +176,10 @@ void measure_lattice(const Model& model, const MatrixF& codes, int threads, Figu
 
 Figures measure_model(const Model& model, const Reference& reference, bool same_features) {
   const int threads = reference.threads;
-  const MatrixF own = same_features ? MatrixF() : model.representation.to_features(reference.shapes, {threads}).values;
-  const MatrixF codes = encode(model.codec, same_features ? reference.features : own, threads);
+  const Reconstruction back = reconstruct(model.representation, model.codec, reference.shapes, {threads});
+  const MatrixF& codes = back.codes;
   Figures figures;
-  measure_outlines(model, reference, same_features, figures);
+  measure_outlines(back, reference, same_features, figures);
   measure_arrangement(codes, reference, figures);
   measure_stretch(model, codes, reference, figures);
   measure_lattice(model, codes, threads, figures);
@@ -232,7 +232,7 @@ Model linear_model(const Model& model, bool on_xy, int threads) {
   core::Pca pca = model.landmarks.pca;
   if (on_xy) {
     linear.representation.options.kind = FeatureKind::xy;
-    linear.representation.has_gaps = model.representation.width() > model.representation.curve_width();
+    linear.representation.has_gaps = model.representation.marks_gaps();
     features = model.representation.as_xy(features);
     pca = core::fit_pca(features, model.dimension(), threads);
   }
@@ -258,7 +258,8 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
   const int threads = execution.threads;
   const Index stages = options.baselines ? 4 : 1;
   execution.report("evaluating", 0, stages);
-  const std::vector<Index> usable = occupied_frames(shapes);
+  const std::vector<Index> occupied = occupied_frames(shapes);
+  const std::vector<Index> usable = without_crowded(model.representation, shapes, occupied);
   const Index bound = options.sample > 0 && options.max_shapes > 0 ? std::max(options.sample, options.max_shapes) : 0;
   std::vector<Index> rows =
       at_most(bound, std::ssize(usable), {static_cast<std::uint64_t>(options.seed), "scored shapes"});
@@ -269,7 +270,9 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
   const auto remark = [&](bool applies, const auto&... parts) {
     if (applies) result.remarks.push_back(text(parts...));
   };
-  remark(std::ssize(usable) < shapes.size(), shapes.size() - std::ssize(usable), " empty frames are passed over");
+  remark(std::ssize(occupied) < shapes.size(), shapes.size() - std::ssize(occupied), " empty frames are passed over");
+  remark(usable.size() < occupied.size(), occupied.size() - usable.size(),
+         " frames are passed over, as too crowded for one code");
   remark(rows.size() < usable.size(), "all measures use a seeded sample of ", rows.size(), " of the ", usable.size(),
          " shapes");
   remark(result.sampled < result.shapes, "measures that compare all pairs use a seeded sample of ", result.sampled,

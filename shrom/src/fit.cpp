@@ -101,9 +101,15 @@ FitOptions continued(FitOptions options, const FitOptions& start) {
 }
 
 /// Keeps what the new shapes could not teach.
-void inherit(Model& model, const Model& start) {
-  if (!model.bridge) model.bridge = start.bridge;
-  if (!model.parameter_map) model.parameter_map = start.parameter_map;
+void inherit(Model& model, const Model& start, std::vector<std::string>& remarks) {
+  if (!model.bridge && start.bridge) {
+    model.bridge = start.bridge;
+    remarks.emplace_back("the earlier model's bridge is kept");
+  }
+  if (!model.parameter_map && start.parameter_map) {
+    model.parameter_map = start.parameter_map;
+    remarks.emplace_back("the earlier model's prediction is kept");
+  }
 }
 
 /// The checkpoint of this fit, for a model that has its options and landmarks so far.
@@ -137,18 +143,94 @@ std::vector<Index> usable_rows(const Shapes& shapes, const Screening& screening,
          ", and there are ", rows.size(), bodies == Bodies::any ? "" : " of that topology", cause);
 }
 
-/// `expendable` is null, or `shapes` itself.
-Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& asked, const FitControl& control) {
+/// What a fit learns from.
+struct Material {
+  const Shapes* shapes;  // The given ones, or their single bodies.
+  Screening screening;
+  std::vector<Index> rows;
+  Representation representation;
+  std::vector<std::string> remarks;
+};
+
+Material gather_material(const Shapes& shapes, Screening screening, const FitOptions& options, const Model* start) {
+  std::vector<Index> rows = usable_rows(shapes, screening, options.dim, options.bodies);
+  Representation representation =
+      start ? start->representation : Representation::fit(shapes, rows, options.representation);
+  return {&shapes, std::move(screening), std::move(rows), std::move(representation)};
+}
+
+Index count_crowded(const Material& material) {
+  return std::ranges::count_if(material.rows,
+                               [&](Index i) { return material.representation.is_too_crowded((*material.shapes)[i]); });
+}
+
+/// The single bodies of frames that are too crowded for one code. `bodies` gets to hold them.
+Material split_material(const Material& frames, Shapes& bodies, const FitOptions& options, const FitControl& control) {
+  bodies = split_bodies(frames.shapes->select_named(frames.rows));
+  const Screening screening = screen(bodies, options.screening, options.representation, control.execution);
+  Material material = gather_material(bodies, screening, options, control.start);
+  material.representation.of_single_bodies |= control.start == nullptr;
+  material.remarks.push_back(text(count_crowded(frames), " of ", frames.rows.size(), " frames have more than ",
+                                  frames.representation.most_bodies(),
+                                  " bodies, too many for one code, so the model learns from the ", material.rows.size(),
+                                  " single bodies and their tracks; encode them with --split-bodies"));
+  return material;
+}
+
+void leave_out_crowded(Material& material) {
+  const Representation& representation = material.representation;
+  const auto count =
+      std::erase_if(material.rows, [&](Index i) { return representation.is_too_crowded((*material.shapes)[i]); });
+  if (count == 0) return;
+  material.remarks.push_back(text(count, " frames are left out, since one code cannot hold their more than ",
+                                  representation.most_bodies(), " bodies"));
+}
+
+/// Says which columns the fit cannot use.
+void remark_on_text(const Shapes& shapes, std::vector<std::string>& remarks) {
+  if (!shapes.label.empty())
+    remarks.emplace_back("the labels are not learned from; they serve to judge and colour the map");
+  for (const geometry::Note& note : shapes.notes) {
+    const auto is_text = [](const std::string& value) { return !value.empty() && !io::is_number(value); };
+    const auto example = std::ranges::find_if(note.values, is_text);
+    remarks.push_back(text("the column ", note.name, " is not learned from, since it holds text",
+                           example == note.values.end() ? ""
+                                                        : text(", such as ", io::excerpt(*example), " for shape ",
+                                                               shapes.name(example - note.values.begin()))));
+  }
+}
+
+/// Of a model that is trained further, only what both fits held out is known to be unseen.
+void keep_unseen_by(const Model& start, Model& model, std::vector<std::string>& remarks) {
+  const auto is_unknown = [&](Index hash) {
+    return !start.held_out_hashes || !std::ranges::binary_search(*start.held_out_hashes, hash);
+  };
+  if (model.held_out_hashes && std::erase_if(*model.held_out_hashes, is_unknown) > 0) {
+    remarks.emplace_back("held-out shapes that the earlier model was trained on, if there are any, flatter the scores");
+  }
+}
+
+/// `expendable` is null, or `given` itself.
+Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked, const FitControl& control) {
+  constexpr double crowded_share = 0.1;  // Of the frames. Fewer can be done without.
   Model model{control.start ? continued(asked, control.start->options) : asked};
   const FitOptions& options = model.options;
   const Execution& execution = control.execution;
   validate(options);
   const Screening screening =
-      control.screening ? *control.screening : screen(shapes, options.screening, options.representation, execution);
-  const std::vector<Index> rows = usable_rows(shapes, screening, options.dim, options.bodies);
+      control.screening ? *control.screening : screen(given, options.screening, options.representation, execution);
+  const Material frames = gather_material(given, screening, options, control.start);
+  const bool splits =
+      static_cast<double>(count_crowded(frames)) >= crowded_share * static_cast<double>(frames.rows.size());
+  Shapes bodies;
+  Material material = splits ? split_material(frames, bodies, options, control) : frames;
+  leave_out_crowded(material);
+  const Shapes& shapes = *material.shapes;
+  const std::vector<Index>& rows = material.rows;
+  if (splits) expendable = &bodies;
 
-  model.representation =
-      control.start ? control.start->representation : Representation::fit(shapes, rows, options.representation);
+  model.representation = material.representation;
+  model.options.representation.points = model.representation.options.points;
   const Index width = model.representation.width();
   require(options.dim <= std::min(width, 2 * options.representation.points), "dim is ", options.dim,
           ", but a shape has only ", width, " features");
@@ -157,7 +239,9 @@ Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& aske
                           ? Baseline()
                           : fit_baseline(shapes, std::span(corpus.source).first(corpus.seen()), model.representation,
                                          FeatureKind::xy, options.dim, {execution.threads});
-  const Lessons lessons = gather_lessons(corpus, options, execution);
+  const Split films = splits ? Split{frames.rows} : Split{corpus.unscored, corpus.scored};
+  const Lessons lessons = gather_lessons(given, films, model.representation, options, execution);
+  model.held_out_hashes = corpus.held_out_hashes(execution.threads);
   corpus.compute_features(expendable, execution);
   const auto old_and_new =
       control.start ? std::optional(corpus.with_rows(control.start->landmarks.features)) : std::nullopt;
@@ -170,19 +254,27 @@ Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& aske
   const std::string fingerprint = fingerprint_of(taught, execution.threads);
   Fitting fitting{options, execution, open_checkpoint(model, fingerprint, control)};
   std::map<std::string, double>& figures = fitting.summary.figures;
-  figures["shapes"] = static_cast<double>(shapes.size());
+  figures["shapes"] = static_cast<double>(given.size());
   if (shapes.pixel_size) figures["pixel_size"] = *shapes.pixel_size;
+  if (shapes.y_down) figures["y_down"] = 1;
   figures["trained_on"] = static_cast<double>(corpus.seen());
   figures["held_out"] = static_cast<double>(corpus.held_out());
   for (std::size_t v = 1; v < verdict_names.size(); ++v) {
     figures[text("rejected_", verdict_names[v])] = static_cast<double>(screening.count(static_cast<Verdict>(v)));
   }
-  if (corpus.source.size() < rows.size()) {
-    fitting.summary.remarks.push_back(text("training is bounded to a sample of ", corpus.seen(), " shapes"));
+  std::vector<std::string>& remarks = fitting.summary.remarks = material.remarks;
+  if (corpus.seen() < std::ssize(corpus.unscored))
+    remarks.push_back(text("training is bounded to a sample of ", corpus.seen(), " shapes"));
+  if (corpus.held_out() == 0) {
+    remarks.push_back(text("no score is given, since ",
+                           options.holdout == 0.0 ? "holdout is 0" : "the shapes are too few to hold one out"));
   }
+  remark_on_text(shapes, remarks);
+  if (control.start) keep_unseen_by(*control.start, model, remarks);
 
   if (options.pod) {
     model.codec = pod_codec(model.landmarks.pca, model.representation, options.dim);
+    measure_latent(model, corpus, sample, execution.threads);
   } else {
     GraphCache own_graphs;
     const auto graph = graph_for(taught, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
@@ -190,15 +282,15 @@ Model fit_model(const Shapes& shapes, Shapes* expendable, const FitOptions& aske
         control.start ? control.start->codec : initial_codec(sample, model.representation, options, execution.threads);
     try {
       fit_autoencoder(model.codec, taught, graph.get(), fitting);
+      measure_latent(model, corpus, sample, execution.threads);
     } catch (const Diverged&) {
       fitting.checkpoint.discard();
       throw;
     }
   }
-  measure_latent(model, corpus, sample, execution.threads);
   model.bridge = fit_bridge(lessons, model.representation, fitting);
   model.parameter_map = fit_parameter_map(corpus, model.codec, fitting);
-  if (control.start) inherit(model, *control.start);
+  if (control.start) inherit(model, *control.start, remarks);
   score_held_out(model, xy, corpus, fitting);
   model.summary = std::move(fitting.summary);
   return model;

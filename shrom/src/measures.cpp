@@ -13,7 +13,7 @@ constexpr Measure all_measures[] = {
     {"Reconstruction", "iou_median", "1", "", "intersection over union"},
     {"Reconstruction", "iou_mean", "1", "", "the same, averaged"},
     {"Reconstruction", "solidity_error", "0", "", "mean error of area over convex hull"},
-    {"Reconstruction", "bodies_right", "1", "", "share with the right number of bodies"},
+    {"Reconstruction", "bodies_right", "1", "", "share with the right number of bodies and holes"},
     {"Neighbourhoods", "knn_overlap", "1", "", "nearest shapes that stay nearest in the latent"},
     {"Neighbourhoods", "trustworthiness", "1", "0.5", "1 less a penalty for false latent neighbours"},
     {"Neighbourhoods", "spearman", "1", "0", "rank correlation of latent and shape distances"},

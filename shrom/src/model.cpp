@@ -1,47 +1,47 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>
-#include <shrom/geometry/strays.hpp>
 #include <shrom/model.hpp>
 
 namespace shrom {
 
+/// A network's output overflows long before a float's input does.
+constexpr float largest_code = 1e6F;
+
 void check_code(std::span<const float> code, const Pose& pose) {
-  // A network's output overflows long before a float's input does.
-  for (const float z : code) require(std::abs(z) <= 1e6F, "each z must be a number within +-1e6, and one is ", z);
+  for (const float z : code)
+    require(std::abs(z) <= largest_code, "each z must be a number within +-1e6, and one is ", z);
   require(pose.position.allFinite() && std::isfinite(pose.angle), "position and angle must be finite");
   require(pose.size > 0.0 && std::isfinite(pose.size), "size must be positive, not ", pose.size);
 }
 
 const char* version() { return SHROM_VERSION; }
 
+bool Model::held_out(ShapeView shape) const {
+  return held_out_hashes && std::ranges::binary_search(*held_out_hashes, content_hash(shape));
+}
+
 Codes Model::encode(const Shapes& shapes, const Execution& execution) const {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   Codes codes{MatrixF::Constant(shapes.size(), dimension(), none),
               std::vector<Pose>(shapes.size(), {{none, none}, none, none}), std::vector<double>(shapes.size(), none),
-              shapes.id};
+              shapes.id, std::vector<LeftOut>(shapes.size())};
   // In parts, since features take far more memory than codes.
   constexpr Index part = 16384;
-  const Execution quietly{execution.threads};
   for (Index first = 0; first < shapes.size(); first += part) {
     execution.report("encoding", first, shapes.size());
     std::vector<Index> rows;
     for (Index i = first; i < std::min(shapes.size(), first + part); ++i) {
       if (shapes[i].bodies() > 0) rows.push_back(i);
     }
-    const Features features = representation.to_features(shapes, rows, quietly);
-    const MatrixF z = shrom::encode(codec, features.values, execution.threads);
-    const std::vector<Index> nearest = landmarks.nearest(features.values, execution.threads);
-    core::parallel_blocks(z.rows(), 4 * shapes.shapes_a_task(), execution.threads, [&](Index begin, Index end) {
-      Workspace workspace;
+    const Encoding encoding = encode_shapes(representation, codec, shapes, rows, execution.threads);
+    const std::vector<Index> nearest = landmarks.nearest(encoding.features, execution.threads);
+    core::parallel_blocks(std::ssize(rows), 256, execution.threads, [&](Index begin, Index end) {
       for (Index k = begin; k < end; ++k) {
-        codes.z.row(rows[k]) = z.row(k);
-        codes.poses[rows[k]] = features.poses[k];
-        if (without_strays(shapes[rows[k]], workspace.without_strays)) {
-          codes.poses[rows[k]] =
-              encode(shapes[rows[k]], row_span(codes.z, rows[k]), workspace, shapes.pixel_size.value_or(0.0));
-        }
+        codes.z.row(rows[k]) = encoding.z.row(k);
+        codes.poses[rows[k]] = encoding.poses[k];
+        codes.left_out[rows[k]] = encoding.left_out[k];
         codes.distances[rows[k]] =
-            representation.geodesic(row_span(features.values, k), row_span(landmarks.features, nearest[k]));
+            representation.geodesic(row_span(encoding.features, k), row_span(landmarks.features, nearest[k]));
       }
     });
   }
@@ -65,29 +65,13 @@ Shapes Model::decode(const Codes& codes, const Execution& execution) const {
   }
   Shapes shapes = representation.to_shapes(features, poses, execution);
   shapes.id = codes.id;
+  shapes.y_down = y_points_down();
   return shapes;
 }
 
 Pose Model::encode(ShapeView shape, std::span<float> code, Workspace& workspace, double pixel) const {
   require(std::ssize(code) == dimension(), "the model's codes have ", dimension(), " numbers, not ", code.size());
-  workspace.features.resize(representation.width());
-  workspace.tape.clear();
-  const auto place = [&](ShapeView bodies) {
-    const Pose pose = representation.to_features(bodies, workspace.features, workspace.geometry, pixel);
-    return std::pair(codec.encode(workspace.tape, as_row(std::span(workspace.features))), pose);
-  };
-  const auto error_at = [&](Var<float> z) {
-    return representation.geodesic(codec.decode(z).value.span(0), workspace.features);
-  };
-  auto placed = place(shape);
-  if (without_strays(shape, workspace.without_strays)) {
-    // A satellite like those of the corpus decodes about as well as the drop alone. A speck of dust does not.
-    const double error = error_at(placed.first);
-    const auto alone = place(workspace.without_strays);
-    if (error > error_at(alone.first) + 0.25) placed = alone;
-  }
-  std::ranges::copy(placed.first.value.span(0), code.begin());
-  return placed.second;
+  return encode_shape(representation, codec, shape, pixel, code, workspace);
 }
 
 const Shape& Model::decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const {
@@ -100,7 +84,10 @@ const Shape& Model::decode(std::span<const float> code, const Pose& pose, Worksp
 
 void Model::bound_latent(const MatrixViewF& features, int threads) {
   const Matrix codes = shrom::encode(codec, features, threads).cast<double>();
-  if (!codes.allFinite()) throw Diverged("training diverged: the codes are not finite. Try a lower learning rate");
+  // A corpus's codes lie well within what can be decoded, unless the weights have run away.
+  if (!(codes.array().abs() < largest_code / 10).all()) {
+    throw Diverged("training diverged: the codes grew past all bounds. Try a lower learning rate");
+  }
   latent_low.resize(codes.cols());
   latent_high.resize(codes.cols());
   for (Index j = 0; j < codes.cols(); ++j) {

@@ -34,9 +34,14 @@ class ModelWriter {
   void operator()(const std::string& name, const geometry::Axis& axis) {
     (*this)(name, Matrix{{axis.origin.x(), axis.origin.y()}, {axis.direction.x(), axis.direction.y()}});
   }
+  void operator()(const std::string& name, const std::vector<Index>& integers) { archive.add(name, integers); }
   template <class T>
-  requires std::is_scalar_v<T>
+  requires std::is_arithmetic_v<T>
   void operator()(const std::string& name, T value) { archive.add_number(name, static_cast<double>(value)); }
+  template <class Enum>
+  void choice(const std::string& name, Enum value, std::string_view /*choices*/) {
+    (*this)(name, static_cast<Index>(value));
+  }
   template <class T>
   void size(const std::string& name, const std::vector<T>& items) {
     (*this)(name, items.size());
@@ -84,14 +89,22 @@ class ModelReader {
     check(values.size() == 4, name);
     axis = {{values[0], values[1]}, {values[2], values[3]}};
   }
+  void operator()(const std::string& name, std::vector<Index>& integers) { integers = archive.indices(name); }
   template <class T>
-  requires std::is_scalar_v<T>
+  requires std::is_arithmetic_v<T>
   void operator()(const std::string& name, T& value) {
+    constexpr double largest_count = 1e4;
     const double number = archive.number(name);
-    // Each enumeration in the file has three values, and each whole number is a small count.
-    check(std::is_floating_point_v<T> ? std::isfinite(number) : number >= 0 && number <= (std::is_enum_v<T> ? 2 : 1e4),
-          name);
+    check(std::is_floating_point_v<T> ? std::isfinite(number) : number >= 0 && number <= largest_count, name);
     value = static_cast<T>(number);
+  }
+  /// An enumeration has as many values as its option has `choices`, so a value that a fit can be given also loads.
+  template <class Enum>
+  void choice(const std::string& name, Enum& value, std::string_view choices) {
+    Index position = 0;
+    (*this)(name, position);
+    check(position < std::ssize(split(choices, '|')), name);
+    value = static_cast<Enum>(position);
   }
   template <class T>
   void size(const std::string& name, std::vector<T>& items) {
@@ -116,7 +129,7 @@ class ModelReader {
 };
 
 void transfer_network(auto& file, const std::string& name, auto& network) {
-  file(name + "/activation", network.activation);
+  file.choice(name + "/activation", network.activation, autodiff::activation_names);
   file(name + "/shortcut", network.shortcut);
   file.size(name + "/layers", network.layers);
   for (std::size_t i = 0; i < network.layers.size(); ++i) {
@@ -127,7 +140,7 @@ void transfer_network(auto& file, const std::string& name, auto& network) {
 }
 
 void transfer_chart(auto& file, const std::string& name, auto& chart) {
-  file(name + "/kind", chart.kind);
+  file.choice(name + "/kind", chart.kind, chart_names);
   file(name + "/input_points", chart.input_points);
   file(name + "/input_mean", chart.input_mean);
   file(name + "/input_scale", chart.input_scale);
@@ -135,7 +148,13 @@ void transfer_chart(auto& file, const std::string& name, auto& chart) {
   file(name + "/output_scale", chart.output_scale);
 }
 
-void transfer_model(auto& file, auto& model) {
+void transfer_model(auto& file, auto& model, double format) {
+  if (format >= 2) {
+    file("representation/has_holes", model.representation.has_holes);
+    file("representation/tunes_connectors", model.representation.tunes_connectors);
+    file("representation/of_single_bodies", model.representation.of_single_bodies);
+  }
+  if (file.has("held_out", model.held_out_hashes)) file("held_out", *model.held_out_hashes);
   file("representation/has_gaps", model.representation.has_gaps);
   file("representation/corpus_pixel", model.representation.corpus_pixel);
   file("representation/least_area", model.representation.least_area);
@@ -241,7 +260,7 @@ void Model::save(const std::filesystem::path& path) const {
   ModelWriter file(path);
   file("format_version", model_format);
   file.archive.add_text("options", spell_options(options));
-  transfer_model(file, *this);
+  transfer_model(file, *this, model_format);
   file.archive.commit();
 }
 
@@ -268,7 +287,9 @@ Model Model::load(const std::filesystem::path& path) {
   const std::string settings = file.archive.text("options");
   model.options = with_place([&] { return path.string(); }, [&] { return parse_options(settings); });
   model.representation.options = model.options.representation;
-  transfer_model(file, model);
+  file.check(model.representation.options.points > 0, "number of points");
+  model.representation.tunes_connectors = false;  // Unless the file says otherwise.
+  transfer_model(file, model, format);
   complete_and_check(model, file);
   return model;
 }

@@ -54,26 +54,25 @@ std::vector<Option> representation_options(RepresentationOptions& o) {
       choice("seam", o.seam, "phase|extreme|given",
              "where a curve starts: by its first harmonic, at its right end, or as given"),
       choice("size-by", o.size_by, "area|length", "what a decoded shape is scaled to"),
-      option("points", o.points, {16, 2048}, "samples along a curve; allow 12 or more for each body"),
+      option("points", o.points, {0, 2048}, "samples along a curve; 0: as many as the shapes need, from 160 on"),
       option("harmonics", o.harmonics, {1, 256}, "the highest harmonic of Fourier features"),
       option("smooth", o.smooth, {0, 1000}, "the sigma that pixel data is smoothed by, in pixels"),
       option("smooth-pixel", o.pixel, {0}, "the pixel for that, in the data's units; 0: found from the data"),
       option("remove-rotation", o.remove_rotation, "take rotation out of the code, and return it in the pose"),
-      option("untangle", o.untangle, "undo the self-crossings of decoded bodies"),
+      option("untangle", o.untangle, "undo the self-crossings and overlaps of decoded bodies"),
   };
 }
 
 std::vector<Option> network_options(FitOptions& o) {
   return {
       option("pod", o.pod, "use principal components in place of the networks"),
-      choice("chart", o.chart, "plain|standard|outline",
-             "what the networks see: features, standardised features, or the curve"),
+      choice("chart", o.chart, chart_names, "what the networks see: features, standardised features, or the curve"),
       option("slide-weight", o.outline.slide, {0, 1e3}, "outline loss: sliding along the outline, against leaving it"),
       option("step-weight", o.outline.steps, {0, 1e3}, "outline loss: the squared error of the steps"),
       option("gap-weight", o.outline.gaps, {0, 1e3}, "outline loss: the squared error of the gap fractions"),
       option("widths", o.widths, {1, 8192}, "the encoder's hidden layers"),
       option("decoder-widths", o.decoder_widths, {1, 8192}, "the decoder's; none: the encoder's, mirrored"),
-      choice("activation", o.activation, "relu|silu|prelu", "after each hidden layer"),
+      choice("activation", o.activation, autodiff::activation_names, "after each hidden layer"),
       option("shortcut", o.shortcut, "add a linear path around each network, which starts as PCA"),
       option("dropout", o.dropout, {0, 0.9}, "the share of hidden units dropped in training"),
   };
@@ -163,7 +162,8 @@ void validate(const FitOptions& options) {
           " phases and ramp has ", options.ramp.size(), "; give one number a phase, or shorten the whole with steps");
   require(options.min_dist <= options.spread, "min-dist (", options.min_dist, ") must not exceed spread (",
           options.spread, ")");
-  require(options.representation.points % 2 == 0, "points must be even, not ", options.representation.points);
+  const Index points = options.representation.points;
+  require(points == 0 || (points >= 16 && points % 2 == 0), "points must be even and at least 16, not ", points);
   require(options.widths.size() <= 64 && options.decoder_widths.size() <= 64,
           "a network may have 64 hidden layers at most");
 }

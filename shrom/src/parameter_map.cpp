@@ -114,6 +114,42 @@ void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples
   for (Index j = 0; j < explained.size(); ++j) figures[text("predict_r2_z", j + 1)] = explained[j];
 }
 
+/// The names of the parameters that some shape of the corpus lacks.
+std::string incomplete_parameters(const Corpus& corpus) {
+  const Matrix all = select_rows(parameters_with_time(corpus.shapes), corpus.source);
+  const std::vector<std::string> names = parameter_names_with_time(corpus.shapes);
+  std::vector<std::string> incomplete;
+  for (Index p = 0; p < all.cols(); ++p) {
+    if (!all.col(p).allFinite()) incomplete.push_back(names[p]);
+  }
+  return joined(incomplete, " or ");
+}
+
+/// Why no map can be learned, or nothing if one can.
+std::string hindrance_to_map(const Corpus& corpus, const Examples& examples, const FitOptions& options) {
+  constexpr Index least_examples = 8;
+  if (corpus.shapes.parameter_names.empty()) return "the shapes have no parameters that are numbers";
+  if (options.map_effort == 0.0) return "map-effort is 0";
+  if (corpus.representation.of_single_bodies) return "parameters do not tell the single bodies of a frame apart";
+  if (examples.training >= least_examples) return "";
+  const std::string lack =
+      examples.training < corpus.training ? "; the others lack " + incomplete_parameters(corpus) : "";
+  return text("only ", examples.training, " training shapes have all their parameters, and ", least_examples,
+              " are needed", lack);
+}
+
+void remark_on_parameters(const Corpus& corpus, const Examples& examples, std::vector<std::string>& remarks) {
+  if (examples.rows.size() < corpus.source.size()) {
+    remarks.push_back(text("prediction leaves out the ", corpus.source.size() - examples.rows.size(),
+                           " shapes that lack ", incomplete_parameters(corpus)));
+  }
+  const std::vector<std::string> names = parameter_names_with_time(corpus.shapes);
+  for (Index p = 0; p < std::ssize(names); ++p) {
+    if (examples.parameters.col(p).minCoeff() < examples.parameters.col(p).maxCoeff()) continue;
+    remarks.push_back(text("prediction learns nothing about ", names[p], ", since it never varies"));
+  }
+}
+
 }  // namespace
 
 Row explained_variance(const MatrixViewF& predicted, const MatrixViewF& truth) {
@@ -181,12 +217,13 @@ std::vector<double> ParameterMap::distances_to_settings(const MatrixViewF& input
 
 std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec& codec, Fitting& fitting) {
   const FitOptions& options = fitting.options;
-  if (options.map_effort == 0.0 || corpus.shapes.parameter_names.empty()) return std::nullopt;
   const Examples examples(corpus);
-  if (examples.training < 8) {
-    fitting.summary.remarks.emplace_back("too few shapes have all their parameters for predicting to be learned");
+  std::vector<std::string>& remarks = fitting.summary.remarks;
+  if (const std::string cause = hindrance_to_map(corpus, examples, options); !cause.empty()) {
+    remarks.push_back(text(prediction_not_learned, cause));
     return std::nullopt;
   }
+  remark_on_parameters(corpus, examples, remarks);
   ParameterMap map{parameter_names_with_time(corpus.shapes), examples.parameters.colwise().minCoeff(),
                    examples.parameters.colwise().maxCoeff()};
 

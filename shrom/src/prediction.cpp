@@ -4,9 +4,11 @@
 namespace shrom {
 
 const ParameterMap& parameter_map_of(const Model& model) {
-  if (!model.parameter_map)
-    refuse("the model cannot predict: it was fitted on shapes without parameters, or with map-effort 0");
-  return *model.parameter_map;
+  if (model.parameter_map) return *model.parameter_map;
+  const auto says_why = [](const std::string& remark) { return remark.starts_with(prediction_not_learned); };
+  const auto remark = std::ranges::find_if(model.summary.remarks, says_why);
+  if (remark != model.summary.remarks.end()) refuse("the model cannot predict: ", *remark);
+  refuse("the model cannot predict: it was fitted on shapes without parameters, or with map-effort 0");
 }
 
 Prediction predict(const Model& model, const MatrixView& parameters, const Execution& execution) {
@@ -39,6 +41,7 @@ Prediction predict(const Model& model, const MatrixView& parameters, const Execu
     for (Index i = 0; i < parameters.rows(); ++i) shapes.time.push_back(parameters(i, parameters.cols() - 1));
   }
   shapes.axis = model.axis;
+  shapes.y_down = model.y_points_down();
   return prediction;
 }
 

@@ -1,5 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/random.hpp>
+#include <shrom/encoding.hpp>
 #include <shrom/geometry/overlap.hpp>
 #include <shrom/reconstruction.hpp>
 
@@ -7,13 +8,13 @@ namespace shrom {
 
 Reconstruction reconstruct(const Representation& representation, const Codec& codec, const Shapes& shapes,
                            const Execution& execution) {
-  const Features given = representation.to_features(shapes, execution);
-  const MatrixF back = decode(codec, encode(codec, given.values, execution.threads), execution.threads);
-  Reconstruction result{representation.to_shapes(back, given.poses, execution)};
+  const Encoding given = encode_shapes(representation, codec, shapes, core::iota(shapes.size()), execution.threads);
+  const MatrixF back = decode(codec, given.z, execution.threads);
+  Reconstruction result{given.z, representation.to_shapes(back, given.poses, execution)};
   const Index width = representation.curve_width();
   for (Index i = 0; i < shapes.size(); ++i) {
-    result.mse.push_back((back.row(i) - given.values.row(i)).head(width).squaredNorm() / static_cast<double>(width));
-    result.geodesic.push_back(representation.geodesic(row_span(back, i), row_span(given.values, i)));
+    result.mse.push_back((back.row(i) - given.features.row(i)).head(width).squaredNorm() / static_cast<double>(width));
+    result.geodesic.push_back(representation.geodesic(row_span(back, i), row_span(given.features, i)));
   }
   result.iou = ious(result.decoded, shapes, false, execution.threads);
   return result;

@@ -1,13 +1,13 @@
 #include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
-#include <shrom/core/random.hpp>
-#include <shrom/core/statistics.hpp>
+#include <shrom/geometry/nesting.hpp>
+#include <shrom/geometry/pixel_grid.hpp>
 #include <shrom/geometry/seam.hpp>
 #include <shrom/geometry/srvf.hpp>
+#include <shrom/geometry/strays.hpp>
 #include <shrom/representation.hpp>
 
 #include <array>
-#include <numbers>
 
 namespace shrom {
 namespace {
@@ -15,28 +15,68 @@ namespace {
 using geometry::Complex;
 using geometry::Point;
 
-constexpr Index template_harmonics = 12;
+/// The most contours that a curve with gaps is asked to hold.
+Index most_contours(const RepresentationOptions& options) {
+  constexpr Index points_a_contour = 12;  // With its connector. With fewer it is hardly a polygon.
+  return std::max(options.points, RepresentationOptions().points) / points_a_contour;
+}
 
-/// A shape as one closed curve, and where it was.
-struct Assembled {
-  const geometry::Tour& tour;
-  Pose pose;
-};
+LeftOut count_contours(ShapeView cleaned) {
+  if (cleaned.bodies() == 1) return {.bodies = 1};
+  const Index outlines = geometry::count_outlines(cleaned);
+  return {.bodies = outlines, .holes = cleaned.bodies() - outlines};
+}
 
-Assembled assemble(const Representation& representation, ShapeView shape, double pixel, GeometryWorkspace& workspace) {
-  const RepresentationOptions& options = representation.options;
-  const Shape* bodies = &workspace.clean(shape);
-  Pose pose{centroid(*bodies), std::sqrt(area(*bodies))};
-  if (options.smooth > 0.0) {
-    if (options.pixel > 0.0) pixel = options.pixel;
-    if (pixel == 0.0) pixel = staircase_pixel(*bodies);
-    // A shape of less than a pixel is in other units than the corpus was.
-    if (pixel == 0.0 && pose.size > representation.corpus_pixel) pixel = representation.corpus_pixel;
-    if (pixel > 0.0) bodies = &workspace.smooth(*bodies, options.smooth * pixel);
+/// The contours that the representation has room for. Notes the others in the workspace.
+const Shape& held_contours(const Representation& representation, ShapeView shape, GeometryWorkspace& workspace) {
+  const Shape* held = &workspace.clean(shape);
+  const LeftOut given = count_contours(*held);
+  if (given.holes > 0) {
+    fill_holes(*held, representation.has_holes ? Representation::least_hole * area(*held) : HUGE_VAL, workspace.filled);
+    held = &workspace.filled;
   }
-  if (options.assembly == Assembly::paper) return {workspace.assembler.paper(*bodies, options.points), pose};
-  if (options.size_by == SizeBy::length) pose.size = perimeter(*bodies);
-  return {workspace.assembler.continuous(*bodies), pose};
+  const Index room = most_contours(representation.options);
+  if (representation.marks_gaps() && held->bodies() > room) {
+    keep_largest(*held, room, workspace.largest);
+    held = &workspace.largest;
+  }
+  LeftOut kept = count_contours(*held);
+  if (representation.options.assembly == Assembly::paper) kept.bodies = std::min<Index>(kept.bodies, 2);
+  workspace.left_out = {given.bodies - kept.bodies, given.holes - kept.holes};
+  return *held;
+}
+
+/// The pixel that a cleaned shape was traced on, or 0 if it is exact. `known` is what its file says.
+double pixel_of(const Representation& representation, ShapeView cleaned, double known) {
+  if (representation.options.pixel > 0.0) return representation.options.pixel;
+  if (known > 0.0) return known;
+  const double own = geometry::staircase_pixel(cleaned);
+  if (own > 0.0) return own;
+  return geometry::steps_on_grid(cleaned, representation.corpus_pixel) ? representation.corpus_pixel : 0.0;
+}
+
+void tune_connectors(const Representation& representation, const Assembled& assembled, GeometryWorkspace& workspace) {
+  if (assembled.contours.bodies() < 2 || !representation.marks_gaps() || !representation.tunes_connectors) return;
+  const geometry::ConnectorTuner::SizeOf by_length = [](ShapeView shape) { return perimeter(shape); };
+  const geometry::ConnectorTuner::SizeOf by_area = [](ShapeView shape) { return std::sqrt(area(shape)); };
+  const auto size_of = representation.options.size_by == SizeBy::length ? by_length : by_area;
+  const Index returned = workspace.tune(assembled.contours, assembled.pose.size, size_of, workspace.loop);
+  Index& lost = count_contours(assembled.contours).bodies > 1 ? workspace.left_out.bodies : workspace.left_out.holes;
+  lost += assembled.contours.bodies() - returned;
+}
+
+/// Makes each decoded contour simple, and keeps them from overlapping.
+void make_sound(const Representation& representation, Shape& shape, GeometryWorkspace& workspace) {
+  const bool may_have_holes = representation.has_holes && shape.bodies() > 1;
+  double largest = 0.0;
+  for (Index c = 0; may_have_holes && c < shape.bodies(); ++c) {
+    largest = std::max(largest, std::abs(geometry::signed_area(shape.body(c))));
+  }
+  for (Index c = 0; c < shape.bodies(); ++c) {
+    const double area = may_have_holes ? geometry::signed_area(shape.body(c)) : 0.0;
+    workspace.untangler.untangle(shape.body(c), area < 0.0 && -area < largest);
+  }
+  workspace.separate(shape);
 }
 
 geometry::SeamAndAngle find_seam(const Representation& representation, const geometry::Tour& tour, ShapeView shape,
@@ -50,25 +90,6 @@ geometry::SeamAndAngle find_seam(const Representation& representation, const geo
   if (options.assembly == Assembly::paper && tour.is_gap.back() != 0) return {0.0, 0.0};
   if (options.seam == Seam::given) return {nearest_seam(tour, shape.body(0)[0]), 0.0};
   return {options.seam == Seam::phase ? phase_seam(tour) : extreme_seam(tour), 0.0};
-}
-
-/// The mean of the series, each aligned to the mean so far.
-std::vector<Complex> mean_series(std::vector<std::vector<Complex>> all) {
-  std::vector<Complex> mean = all.front();
-  for (int round = 0; round < 5; ++round) {
-    std::vector<Complex> sum(mean.size());
-    for (std::vector<Complex>& series : all) {
-      const auto [seam, angle] = geometry::align_to_template(series, mean);
-      geometry::shift_and_turn(series, seam, -angle);
-      for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += series[k] / static_cast<double>(all.size());
-    }
-    mean = sum;
-  }
-  // Lay its long axis along x, and start at the tip.
-  const double forward = std::arg(mean[template_harmonics + 1]);
-  const double backward = std::arg(mean[template_harmonics - 1]);
-  geometry::shift_and_turn(mean, (backward - forward) / (4 * std::numbers::pi), -(forward + backward) / 2);
-  return mean;
 }
 
 /// The steps from each point of the curve to the next. They lie in the workspace.
@@ -102,60 +123,45 @@ double decoded_size(const Representation& representation, ShapeView shape) {
 
 }  // namespace
 
-bool has_several_bodies(const Shapes& shapes, std::span<const Index> rows) {
-  geometry::Cleaner clean;
-  return std::ranges::any_of(rows, [&](Index i) {
-    return shapes[i].bodies() > 1 &&
-           with_place([&] { return shapes.place(i); }, [&] { return clean(shapes[i]).bodies() > 1; });
-  });
-}
-
-Representation Representation::fit(const Shapes& shapes, std::span<const Index> rows,
-                                   const RepresentationOptions& options) {
-  Representation fitted{options};
-  fitted.has_gaps = has_several_bodies(shapes, rows);
-
-  GeometryWorkspace workspace;
-  std::vector<double> pixels;
-  std::vector<std::vector<Complex>> all_series;
-  double thinnest = 1.0;
-  for (const Index k : core::Random(0, "representation").sample(std::ssize(rows), 500)) {
-    const ShapeView shape = shapes[rows[k]];
-    const Shape& bodies =
-        with_place([&] { return shapes.place(rows[k]); }, [&]() -> const Shape& { return workspace.clean(shape); });
-    pixels.push_back(shapes.pixel_size.value_or(staircase_pixel(bodies)));
-    thinnest = std::min(thinnest, area(bodies) / std::pow(perimeter(bodies), 2));
-    if (!options.remove_rotation) continue;
-    const auto [tour, pose] = assemble(fitted, shape, pixels.back(), workspace);
-    std::vector<Complex>& series = all_series.emplace_back(2 * template_harmonics + 1);
-    fourier_series(tour, series);
-    series[template_harmonics] = 0.0;
-    const double scale = 1 / geometry::perimeter(tour.points);
-    for (Complex& coefficient : series) coefficient *= scale;
-  }
-  require(!pixels.empty(), "there are no shapes");
-  fitted.corpus_pixel = core::median(pixels);
-  fitted.least_area = thinnest / 8;
-  if (options.remove_rotation) fitted.reference = mean_series(std::move(all_series));
-  return fitted;
-}
-
 Index Representation::curve_width() const {
   return options.kind == FeatureKind::fourier ? 2 * (2 * options.harmonics + 1) : 2 * options.points;
 }
 
 Index Representation::width() const {
-  const bool marks_gaps = has_gaps && options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier;
-  return curve_width() + (marks_gaps ? options.points : 0);
+  const bool can_mark_gaps = options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier;
+  return curve_width() + (has_gaps && can_mark_gaps ? options.points : 0);
+}
+
+Index Representation::most_bodies() const {
+  constexpr Index crowd = 40;  // Beyond this, even the most points no longer draw each body well.
+  return of_single_bodies ? 1 : std::min(crowd, most_contours(options));
+}
+
+bool Representation::is_too_crowded(ShapeView shape) const { return geometry::is_crowded(shape, most_bodies()); }
+
+Assembled Representation::assemble(ShapeView shape, double pixel, GeometryWorkspace& workspace) const {
+  const Shape& contours = held_contours(*this, shape, workspace);
+  Pose pose{centroid(contours), std::sqrt(area(contours))};
+  const double sigma = options.smooth > 0.0 ? options.smooth * pixel_of(*this, contours, pixel) : 0.0;
+  const Shape& smoothed = sigma > 0.0 ? workspace.smooth(contours, sigma) : contours;
+  if (options.assembly == Assembly::paper)
+    return {contours, smoothed, workspace.assembler.paper(smoothed, options.points), pose};
+  if (options.size_by == SizeBy::length) pose.size = perimeter(smoothed);
+  // A connector that leans one way would show how a shape is turned.
+  const Point lean = options.remove_rotation ? Point(0, 0) : geometry::Assembler::oblique();
+  return {contours, smoothed, workspace.assembler.continuous(smoothed, lean), pose};
 }
 
 Pose Representation::to_features(ShapeView shape, std::span<float> features, GeometryWorkspace& workspace,
                                  double pixel) const {
-  auto [tour, pose] = assemble(*this, shape, pixel, workspace);
+  const Assembled assembled = assemble(shape, pixel, workspace);
+  const geometry::Tour& tour = assembled.tour;
+  Pose pose = assembled.pose;
   const auto [seam, angle] = find_seam(*this, tour, shape, workspace);
   pose.angle = angle;
   geometry::Outline& points = workspace.loop.points;
   sample(tour, seam, options.points, workspace.loop);
+  tune_connectors(*this, assembled, workspace);
   // The paper's tour may leave bodies out, and its connector is never split off again.
   if (options.assembly == Assembly::paper && options.size_by == SizeBy::length) pose.size = geometry::perimeter(points);
   const std::array<Index, 2> offsets{0, options.points};
@@ -214,7 +220,7 @@ Shape& Representation::to_shape(std::span<const float> features, const Pose& pos
 
   Shape& shape = workspace.shape;
   workspace.split(steps, workspace.loop.gaps, shape);
-  for (Index b = 0; options.untangle && b < shape.bodies(); ++b) workspace.untangler.untangle(shape.body(b));
+  if (options.untangle) make_sound(*this, shape, workspace);
   const double size = decoded_size(*this, shape);
   geometry::transform(shape.points, centroid(shape), size > 0.0 ? pose.size / size : 0.0, pose.angle, pose.position);
   return shape;

@@ -2,6 +2,7 @@
 #include <shrom/core/random.hpp>
 #include <shrom/core/statistics.hpp>
 #include <shrom/eval/kmeans.hpp>
+#include <shrom/geometry/pixel_grid.hpp>
 #include <shrom/screening.hpp>
 
 #include <numbers>
@@ -61,16 +62,16 @@ double length_on_border(OutlineView outline, const geometry::Box& frame, double 
 Thresholds thresholds_for(const Shapes& shapes, const ScreeningOptions& options) {
   if (options.screen == Strictness::off) return {HUGE_VAL, HUGE_VAL, options.min_area, 0.0, 0.0};
   std::vector<double> areas;
-  std::vector<double> pixels;
+  std::vector<Index> sample;
   geometry::Cleaner clean;
   for (const Index i : core::Random(0, "screening").sample(shapes.size(), 1000)) {
     if (shapes[i].bodies() == 0 || !geometry::encloses_area(shapes[i].body(0))) continue;
     const Shape& bodies =
         with_place([&] { return shapes.place(i); }, [&]() -> const Shape& { return clean(shapes[i]); });
     areas.push_back(area(bodies));
-    pixels.push_back(shapes.pixel_size.value_or(staircase_pixel(bodies)));
+    sample.push_back(i);
   }
-  const double pixel = pixels.empty() ? 0.0 : core::median(pixels);
+  const double pixel = geometry::common_pixel(shapes, sample);
   const double typical = areas.empty() ? 0.0 : core::median(areas);
   if (options.screen == Strictness::safe)
     return {0.75, 0.9, std::max(options.min_area, 2 * pixel * pixel), 0.0, 0.5 * pixel};

@@ -59,7 +59,7 @@ geometry::Shapes perturbed_classes(const geometry::Shapes& bases, const ClassOpt
     std::array<geometry::Complex, 2 * harmonics + 1> base;
     with_place([&] { return bases.place(c); },
                [&] {
-                 const geometry::Shape& body = clean(bases[c]);
+                 const geometry::Shape& body = clean(bases[c], geometry::Holes::fill);
                  require(body.bodies() == 1, "a base shape must be one body, not ", body.bodies());
                  geometry::fourier_series(assembler.continuous(body), base);
                });

@@ -1,7 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/trainer.hpp>
 
-#include <array>
 #include <chrono>
 #include <numeric>
 
@@ -12,7 +11,6 @@ using Clock = std::chrono::steady_clock;
 
 /// Enough rows to keep the kernels near their peak, and few enough for eight cores to share a batch of 256.
 constexpr Index shard_rows = 32;
-constexpr std::size_t most_terms = 8;
 constexpr auto keeping_interval = std::chrono::seconds(5);
 
 std::vector<MatrixF> copy_weights(const Training& training) {
@@ -33,8 +31,13 @@ class Trainer {
         threads_(threads),
         adam_(training.parameters, training.adam),
         tapes_((training.batch + shard_rows - 1) / shard_rows),
-        sums_(tapes_.size()) {
-    for (const Phase& phase : training.phases) planned_ += phase.steps;
+        shard_losses_(tapes_.size()) {
+    require(!training.phases.empty(), "training needs a phase");
+    for (const Phase& phase : training.phases) {
+      require(phase.weights.size() == training.phases[0].weights.size(),
+              "each phase needs a weight for each loss term");
+      planned_ += phase.steps;
+    }
     state.epoch_sums.resize(training.phases[0].weights.size());
     if (state.weights.empty()) return;
     restore_weights(training, state.weights);
@@ -55,8 +58,8 @@ class Trainer {
   void step() {
     const Phase& phase = training_.phases[state_.phase];
     core::parallel_for(std::ssize(tapes_), threads_, [&](Index s) { run_shard(s, phase); });
-    for (const Sums& sums : sums_) {
-      for (std::size_t t = 0; t < phase.weights.size(); ++t) state_.epoch_sums[t] += sums.terms[t];
+    for (const std::span<const double> losses : shard_losses_) {
+      for (std::size_t t = 0; t < losses.size(); ++t) state_.epoch_sums[t] += losses[t];
     }
     if (!std::isfinite(std::accumulate(state_.epoch_sums.begin(), state_.epoch_sums.end(), 0.0))) diverge();
     adam_.step(tapes_, training_.rate * nn::rate_factor(training_.schedule, position(), planned_), threads_);
@@ -75,23 +78,19 @@ class Trainer {
   }
 
  private:
-  struct alignas(64) Sums {
-    std::array<double, most_terms> terms;
-  };
-
   void run_shard(Index s, const Phase& phase) {
     autodiff::Tape<float>& tape = tapes_[s];
     tape.clear(true);
     Shard shard{tape, core::Random(training_.seed, training_.name, adam_.state().steps, s), s,
                 std::min(shard_rows, training_.batch - s * shard_rows), phase.weights};
-    std::array<autodiff::Var<float>, most_terms> terms{};
-    training_.loss(shard, std::span(terms).first(phase.weights.size()));
+    const auto terms = tape.scratch<autodiff::Var<float>>(std::ssize(phase.weights));
+    const auto losses = shard_losses_[s] = tape.scratch<double>(std::ssize(phase.weights));
+    training_.loss(shard, terms);
 
     for (std::size_t t = 0; t < phase.weights.size(); ++t) {
-      sums_[s].terms[t] = 0.0;
       if (terms[t].tape == nullptr) continue;
       const auto share = 1 / static_cast<double>(training_.batch);
-      sums_[s].terms[t] = share * terms[t].value.matrix().sum();
+      losses[t] = share * terms[t].value.matrix().sum();
       terms[t].gradient.matrix().setConstant(static_cast<float>(share * phase.weights[t]));
     }
     tape.backward();
@@ -132,7 +131,7 @@ class Trainer {
   int threads_;
   nn::Adam adam_;
   std::vector<autodiff::Tape<float>> tapes_;
-  std::vector<Sums> sums_;
+  std::vector<std::span<double>> shard_losses_;  // One for each term, on the shard's tape.
   Index planned_ = 0;
 };
 

@@ -161,7 +161,11 @@ TEST_CASE("a report judges by the held-out shapes, and shows the rejected ones",
   CHECK(atlas.shapes().name(0) == "2");
   CHECK(atlas.judged_held_out);
   CHECK(atlas.judged.size() == 10);
-  CHECK_FALSE(Atlas(model, sound, 2, {}).judged_held_out);
+  std::vector<Index> backwards = core::iota(shapes.size());
+  std::ranges::reverse(backwards);
+  const Shapes reordered = shapes.select(backwards);
+  CHECK(std::ranges::is_permutation(Atlas(model, reordered, 2, {}).judged.points, atlas.judged.points));
+  CHECK_FALSE(Atlas(model, blobs(102, 1), 2, {}).judged_held_out);
 
   const std::string html = page(atlas, shapes, "<title>", "files", {.threads = 1});
   CHECK_THAT(html, mentions("<h4>all components defective</h4>") && mentions("2 points") && mentions("&lt;title&gt;"));

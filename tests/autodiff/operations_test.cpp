@@ -75,3 +75,24 @@ TEST_CASE("the Jacobian of normalising is the projection off the point, over its
       tape, [](Dual<double> x) { return unit_rows(x); }, Row{{3, 4}});
   CHECK((found - Matrix{{0.64, -0.48}, {-0.48, 0.36}} / 5).norm() < 1e-12);
 }
+
+TEST_CASE("operands of the wrong size are refused, with the operation and both sizes", "[autodiff]") {
+  using namespace shrom::autodiff;
+  Tape<float> tape;
+  const Var<float> x = tape.matrix(4, 3, true);
+  const Var<float> y = tape.matrix(2, 40, true);
+  const Parameter<float> weights(shrom::MatrixF::Zero(3, 5));
+  CHECK_THROWS_WITH(combine(1, x, 1, y), "combine: the operands of 4 x 3 and 2 x 40 do not fit");
+  CHECK_THROWS_WITH(multiply(x, y), mentions("multiply"));
+  CHECK_THROWS_WITH(row_dots(x, y), mentions("row_dots"));
+  CHECK_THROWS_WITH(scale_rows(x, y), mentions("scale_rows"));
+  CHECK_THROWS_WITH(scale_columns(x, shrom::RowF(shrom::RowF::Ones(2)), shrom::RowF()), mentions("scale_columns"));
+  CHECK_THROWS_WITH(squared_distances(x, y), mentions("squared_distances"));
+  CHECK_THROWS_WITH(beside(x, y), mentions("beside"));
+  CHECK_THROWS_WITH(pair_sums(x), mentions("pair_sums"));
+  CHECK_THROWS_WITH(rows(x, 3, 2), mentions("4 rows"));
+  CHECK_THROWS_WITH(columns(x, 1, 3), mentions("3 columns"));
+  CHECK_THROWS_WITH(affine(y, weights), mentions("affine"));
+  CHECK_THROWS_WITH(affine(x, weights, &weights), mentions("bias"));
+  CHECK_THROWS_WITH(add_product(x, weights, y), mentions("add_product"));
+}

@@ -26,7 +26,8 @@ TEST_CASE("encode and decode return outlines where they were", "[commands]") {
   Terminal& t = workbench();
   REQUIRE(t.shrom("encode m.shrom film.csv -o codes.csv --json") == 0);
   CHECK_THAT(t.out, mentions("{\"shapes\": 18,"));
-  CHECK(content_of(t / "codes.csv").starts_with("shape,z1,z2,x,y,size,angle,distance\n"));
+  CHECK(
+      content_of(t / "codes.csv").starts_with("shape,z1,z2,x,y,size,angle,distance,bodies_left_out,holes_left_out\n"));
   REQUIRE(t.shrom("decode m.shrom codes.csv -o back.npz --quiet") == 0);
   CHECK((t.out + t.err).empty());
   CHECK(core::median(ious(io::read_shapes(t / "back.npz"), io::read_shapes(t / "film.csv"))) > 0.85);
@@ -62,7 +63,7 @@ TEST_CASE("encode can keep an empty row for a shape without area", "[commands]")
   Terminal& t = workbench();
   t.write("gap.csv", "shape,x,y\nb,0,0\nb,1,1\na,0,0\na,1,0\na,0,1\n");
   REQUIRE(t.shrom("encode m.shrom gap.csv -o gap-codes.csv --keep-going") == 0);
-  CHECK_THAT(t.err, mentions("shape b has no body"));
+  CHECK_THAT(t.err, mentions("shape b cannot be encoded"));
   REQUIRE(t.shrom("decode m.shrom gap-codes.csv -o gap.npz") == 0);
   const Shapes back = io::read_shapes(t / "gap.npz");
   CHECK(back[0].bodies() == 0);

@@ -30,3 +30,15 @@ TEST_CASE("quantiles are linear between order statistics", "[core]") {
   CHECK(quantile({4, 1, 3, 2}, 1.0) == 4);
   CHECK(standard_deviation(std::vector{1.0, 2.0, 3.0}) == 1);
 }
+
+TEST_CASE("wide data has the components of its narrow copy, also with fewer rows than are asked for", "[core]") {
+  const Index rows = GENERATE(4, 400);
+  MatrixF narrow = random_matrix<float>(rows, 200);
+  for (Index j = 0; j < narrow.cols(); ++j) narrow.col(j) /= static_cast<float>(1 + j);
+  const Pca exact = fit_pca(narrow, 8);
+  const Pca wide = fit_pca(MatrixF(narrow.replicate(1, 4) / 2), 8);
+  CHECK((wide.variances.head(8) - exact.variances.head(8)).norm() < 1e-5);
+  CHECK_THAT(wide.variances.sum(), near(exact.variances.sum(), 1e-5));
+  CHECK((2 * wide.axes.topLeftCorner(200, 3) - exact.axes.leftCols(3)).norm() < 1e-3);
+  CHECK(wide.axes.transpose().lazyProduct(wide.axes).isIdentity(1e-4F));
+}

@@ -10,16 +10,16 @@ using namespace shrom;
 
 namespace {
 
-geometry::Shapes read_real(const std::filesystem::path& path) {
-  return io::read_shapes(path, {.decoders = formats::decoders()});
+geometry::Shapes read_real(const std::filesystem::path& path, std::vector<io::SideFile> tables = {}) {
+  const io::Decoders has = formats::decoders();
+  skip_unless(has.inflate && has.png && has.jpeg && has.tiff && has.hdf5 && has.video, "all optional libraries");
+  return io::read_shapes(path, {.tables = std::move(tables), .decoders = has});
 }
 
 /// Compares the shapes of a folder with the body counts and areas in its expected.csv.
 void check_against_expected(const std::string& name, Index count, double tolerance) {
   const auto folder = real_data(name);
-  if (!folder) return;
-  const geometry::Shapes shapes =
-      io::read_shapes(*folder, {.tables = {{*folder / "expected.csv"}}, .decoders = formats::decoders()});
+  const geometry::Shapes shapes = read_real(folder, {{folder / "expected.csv"}});
   REQUIRE(shapes.size() == count);
   for (Index i = 0; i < count; ++i) {
     INFO(shapes.name(i));
@@ -59,20 +59,18 @@ double share_of_cell_links(const geometry::Shapes& cells, Index every) {
 
 }  // namespace
 
-TEST_CASE("real cells are linked better than by an optimal assignment of their centroids", "[formats]") {
+TEST_CASE("real cells are linked better than by an optimal assignment of their centroids", "[.real]") {
   const auto file = real_data("tracked-cells/cells.npz");
-  if (!file || !formats::decoders().inflate) return;
-  const geometry::Shapes cells = read_real(*file);
+  const geometry::Shapes cells = read_real(file);
   CHECK(share_of_cell_links(cells, 1) >= 0.998);
   CHECK(share_of_cell_links(cells, 4) >= 0.99);
 }
 
-TEST_CASE("real videos agree with their reference outlines, and a liquid bridge breaks once", "[formats]") {
+TEST_CASE("real videos agree with their reference outlines, and a liquid bridge breaks once", "[.real]") {
   const auto folder = real_data("films");
-  if (!folder || !formats::decoders().video || !formats::decoders().inflate) return;
   for (const std::filesystem::path name : {"pinch-off.mp4", "three-rebounds.mp4", "drop-on-drop.avi"}) {
-    const geometry::Shapes film = read_real(*folder / name);
-    const geometry::Shapes reference = read_real((*folder / name).replace_extension(".npz"));
+    const geometry::Shapes film = read_real(folder / name);
+    const geometry::Shapes reference = read_real((folder / name).replace_extension(".npz"));
     Index agreeing = 0;
     for (Index i = 0; i < reference.size(); ++i)
       agreeing += iou(film[Index(reference.time[i])], reference[i]) > 0.85 ? 1 : 0;
@@ -80,28 +78,23 @@ TEST_CASE("real videos agree with their reference outlines, and a liquid bridge 
     CHECK(agreeing >= 0.9 * reference.size());
     if (name == "three-rebounds.mp4") CHECK(film[0].bodies() == 3);  // It has a caption that fades.
   }
-  const geometry::Shapes bridge = read_real(*folder / "liquid-bridge.mp4");
+  const geometry::Shapes bridge = read_real(folder / "liquid-bridge.mp4");
   for (Index i = 0; i < bridge.size(); ++i) {
     if (i < 231 || i > 238) CHECK(bridge[i].bodies() == (i < 231 ? 1 : 2));
   }
 }
 
-TEST_CASE("real frames and facets have the expected bodies and areas", "[formats]") {
+TEST_CASE("real frames and facets have the expected bodies and areas", "[.real]") {
   check_against_expected("facets", 11, 0.01);
-  if (formats::decoders().jpeg) check_against_expected("inkjet-frames", 14, 0.05);
+  check_against_expected("inkjet-frames", 14, 0.05);
 }
 
-TEST_CASE("each real set loads without options", "[formats]") {
-  const io::Decoders has = formats::decoders();
-  const std::tuple<const char*, Index, bool> sets[] = {{"cells", 650, true},
-                                                       {"airfoils", 2194, true},
-                                                       {"wkt", 30, true},
-                                                       {"bubbles", 18693, bool(has.inflate)},
-                                                       {"mpeg7", 1400, bool(has.png)},
-                                                       {"label-masks", 3271, bool(has.tiff)},
-                                                       {"inkjet-hdf5", 24, bool(has.hdf5)}};
-  for (const auto& [name, count, readable] : sets) {
+TEST_CASE("each real set loads without options", "[.real]") {
+  const std::pair<const char*, Index> sets[] = {{"cells", 650},     {"airfoils", 2194}, {"wkt", 30},
+                                                {"bubbles", 18693}, {"mpeg7", 1400},    {"label-masks", 3271},
+                                                {"inkjet-hdf5", 24}};
+  for (const auto& [name, count] : sets) {
     INFO(name);
-    if (const auto folder = real_data(name); folder && readable) CHECK(read_real(*folder).size() == count);
+    CHECK(read_real(real_data(name)).size() == count);
   }
 }

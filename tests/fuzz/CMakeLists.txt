@@ -5,8 +5,9 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/tracing/*.cpp)
-foreach(name core/src/parallel core/src/random core/src/statistics geometry/src/box_tree geometry/src/clean
-             geometry/src/curve/nesting geometry/src/distances geometry/src/facets geometry/src/outline
+foreach(name core/src/cores core/src/parallel core/src/random core/src/statistics geometry/src/box_tree geometry/src/clean
+             geometry/src/curve/nesting geometry/src/curve/point_order geometry/src/distances
+             geometry/src/facets geometry/src/outline
              geometry/src/overlap geometry/src/shapes)
   list(APPEND sources ${root}/${name}.cpp)
 endforeach()

@@ -78,7 +78,8 @@ TEST_CASE("among many bodies, cleaning finds every hole and every copy", "[geome
     spoiled.add_body(extra.body(0));
   }
   Cleaner clean;
-  const Shape& cleaned = clean(spoiled);
+  const Shape& cleaned = clean(spoiled, Holes::fill);
   CHECK(cleaned.bodies() == 60);
   CHECK_THAT(area(cleaned), near(area(solid), 1e-9));
+  CHECK(clean(spoiled).bodies() == 90);
 }

@@ -1,6 +1,8 @@
 #include <shrom/geometry/clean.hpp>
 #include <shrom/geometry/crossings.hpp>
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/overlap.hpp>
+#include <shrom/geometry/pixel_grid.hpp>
 #include <shrom/geometry/revolution.hpp>
 #include <shrom/geometry/smoothing.hpp>
 
@@ -39,8 +41,9 @@ TEST_CASE("a hole is never taken for a satellite", "[geometry]") {
   shape.add_body(rectangle(30, 0, 2, 2));
   shape.add_body(Outline{{50, 50}, {51, 51}});
   Cleaner clean;
-  CHECK(clean(shape).bodies() == 2);
-  CHECK(area(clean(shape)) == 404);
+  CHECK(count_outlines(clean(shape)) == 2);
+  CHECK(area(clean(shape)) == 304);
+  CHECK(area(clean(shape, Holes::fill)) == 404);
 }
 
 TEST_CASE("contours without area are refused with the cause", "[geometry]") {
@@ -94,6 +97,12 @@ TEST_CASE("a staircase shows its pixel in any units, and exact data shows none",
   CHECK_THAT(pixel_of(ellipse(20, 12), 1, 1e-6), near(1e-6, 1e-15));
   CHECK(pixel_of(ellipse(0.5, 0.05, {0, 0}, 80), 1e-4, 1) == 0);  // Like an airfoil, printed to four decimals.
   CHECK(pixel_of(rectangle(0, 0, 30, 20), 1, 1) == 0);
+  const Outline cross{{1, 1},   {1, 4},   {-1, 4}, {-1, 1}, {-4, 1}, {-4, -1},
+                      {-1, -1}, {-1, -4}, {1, -4}, {1, -1}, {4, -1}, {4, 1}};
+  CHECK(pixel_of(cross, 1, 1) == 0);
+  Outline comb{{21, -1}, {0, -1}};
+  for (int x = 0; x <= 20; x += 2) comb.insert(comb.end(), {{x, 0}, {x, 4}, {x + 1, 4}, {x + 1, 0}});
+  CHECK(pixel_of(comb, 1, 1) == 0);
 }
 
 TEST_CASE("smoothing shrinks a circle as a Gaussian does", "[geometry]") {
@@ -101,4 +110,17 @@ TEST_CASE("smoothing shrinks a circle as a Gaussian does", "[geometry]") {
   for (const Point& point : smooth(Shape(ellipse(10, 10, {0, 0}, 2000)), 1.5).points) {
     REQUIRE_THAT(point.norm(), near(10 * std::exp(-0.15 * 0.15 / 2), 1e-3));
   }
+}
+
+TEST_CASE("a hole counts against area, centroid, volume and IoU, whichever way it runs", "[geometry]") {
+  Outline hole = ellipse(0.5, 0.5, {0.2, 0}, 2000);
+  if (GENERATE(false, true)) std::ranges::reverse(hole);
+  const Shape disc(ellipse(1, 1, {0, 0}, 2000));
+  Shape ring(hole);
+  ring.add_bodies(disc);
+  CHECK_THAT(area(ring), near(0.75 * std::numbers::pi, 1e-4));
+  CHECK_THAT(centroid(ring).x(), near(-0.2 * 0.25 / 0.75, 1e-6));
+  CHECK_THAT(revolved_volume(ring, {1, 0}).amount, near(4 * std::numbers::pi / 3 * (1 - 0.125), 1e-4));
+  CHECK_THAT(iou(ring, disc), near(0.75, 2e-3));
+  CHECK(fill_holes(ring).points == disc.points);
 }

@@ -121,15 +121,20 @@ TEST_CASE("a mask at the border is closed, unshifted and flagged", "[tracing]") 
   CHECK(kept_outlines(Image::Zero(8, 10)).empty());
 }
 
-TEST_CASE("a mask loses its holes, its specks and a nozzle, in either polarity", "[tracing]") {
+TEST_CASE("a mask keeps its hole and the island in it, and loses its specks and a nozzle, in either polarity",
+          "[tracing]") {
   const Image mask = painted([](const Point& p) {
     const double ring = disc_cover(p, {80, 60}, 30) - disc_cover(p, {80, 60}, 15) + disc_cover(p, {80, 60}, 8);
     return ring + nozzle_cover(p) + disc_cover(p, {140, 20}, 2) > 0.5 ? 255 : 0;
   });
   for (const Image& image : {mask, Image(255 - mask.array())}) {
     const std::vector<Outline> bodies = kept_outlines(image);
-    REQUIRE(bodies.size() == 1);
+    REQUIRE(bodies.size() == 2);
     CHECK_THAT(equivalent_radius(bodies[0]), near(30, 0.15));
+    CHECK_THAT(equivalent_radius(bodies[1]), near(8, 0.25));
+    const std::vector<TracedBody> traced = trace_image(image).bodies;
+    const auto ring = std::ranges::find(traced, bodies[0], &TracedBody::outline);
+    CHECK_THAT(equivalent_radius(ring->holes.at(0)), near(15, 0.15));
   }
 }
 

@@ -5,6 +5,8 @@
 #include "support/files.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -56,4 +58,17 @@ TEST_CASE("paths that will not do are named with the cause", "[io]") {
   CHECK_THROWS_WITH(io::check_writable(folder.path()), mentions("it is a folder"));
   CHECK_THROWS_WITH(io::read_file(folder / "absent"), mentions("absent: No such file"));
   CHECK_THROWS_WITH(io::read_file(folder.path()), mentions("it is a folder"));
+}
+
+TEST_CASE("a file that is replaced keeps its owner and permissions", "[io]") {
+  const ScratchFolder folder;
+  const std::filesystem::path path = folder.write("a.txt", "old");
+  const uid_t owner = geteuid() == 0 ? 4321 : geteuid();  // Only root can give a file away.
+  REQUIRE(chown(path.c_str(), owner, getegid()) == 0);
+  REQUIRE(chmod(path.c_str(), 0640) == 0);
+  shrom::io::write_file(path, "new");
+  struct stat status {};
+  REQUIRE(stat(path.c_str(), &status) == 0);
+  CHECK(status.st_uid == owner);
+  CHECK((status.st_mode & 0777) == 0640);
 }

@@ -113,7 +113,9 @@ TEST_CASE("a folder is read in natural order, past files without shapes, and say
   CHECK(shapes.id == Names{"f2:0", "f2:1", "f10", "more/f2"});
   CHECK_THAT(notices, mentions("README.txt") && mentions("notes.docx") && mentions("side.csv"));
   CHECK(io::read_shapes(std::vector{folder.path(), folder / "f10.txt"}).size() == 4);
-  CHECK(io::read_shapes(folder.path(), {.output = folder / "f10.txt"}).size() == 3);
+  io::FileGuard guard("test");
+  guard.will_write(folder / "f10.txt");
+  CHECK_THROWS_WITH(io::read_shapes(folder.path(), {.guard = &guard}), mentions("would replace"));
 
   folder.write("f3.txt", "0 0\n1 0\n0 one\n");
   CHECK_THROWS_WITH(io::read_shapes(folder.path()), mentions("f3.txt: shape 0, line 3") && mentions("--skip-broken"));

@@ -71,12 +71,12 @@ TEST_CASE("an airfoil that is cut short or has a bad row is refused", "[io]") {
   CHECK_THROWS_WITH(shapes_in("foil.dat", front + ".75 oops\n.8 0\n.9 0\n1 0\n"), mentions("line 9"));
 }
 
-TEST_CASE("WKT gives outer rings, alone or in a table", "[io]") {
+TEST_CASE("WKT gives its rings, alone or in a table", "[io]") {
   const std::string holed = "POLYGON ((0 0, 4 0, 4 3, 0 3, 0 0), (1 1, 2 1, 1 2, 1 1))";
   const std::string two = "multipolygon z (((0 0 9,1 0 9,0 1 9)),\n((5 5 9,7 5 9,5 7 9)))";
   const geometry::Shapes alone = shapes_in("s.wkt", holed + "\nSRID=4326;" + two + "\nPOLYGON EMPTY\n");
-  CHECK(areas_of(alone) == std::vector{12.0, 2.5, 0.0});
-  CHECK(alone[0].all_points().size() == 4);
+  CHECK(areas_of(alone) == std::vector{11.5, 2.5, 0.0});
+  CHECK(alone[0].all_points().size() == 7);
   CHECK(shapes_in("s.wkt", "1; " + holed + "\r\n2,5; " + two + "\r\n").time == std::vector{1.0, 2.5});
   const geometry::Shapes table =
       shapes_in("s.csv", "WKT,name,class\n\"" + holed + "\",polygon a,lake\n\"" + two + "\",b,sea\n");

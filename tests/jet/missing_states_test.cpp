@@ -38,6 +38,7 @@ TEST_CASE("the latent crosses pinch-off without a jump, and bodies decode separa
     ratios.push_back(step.over_around);
   REQUIRE(ratios.size() >= 4);
   CHECK(core::median(ratios) < 3);
+  CHECK(core::mean(ratios) < 4);  // The README states the mean, of a model that has trained seven times as long.
   const Shapes back = droplet_model().decode(droplet_model().encode(unseen_films()));
   const auto right = std::ranges::count_if(core::iota(back.size()),
                                            [&](Index i) { return back[i].bodies() == unseen_films()[i].bodies(); });
@@ -135,7 +136,8 @@ TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", 
   CHECK(core::median(overlaps) > 0.85);
   const auto covered =
       std::ranges::count_if(core::iota(300), [&](Index i) { return 1 - overlaps[i] <= prediction.errors[i]; });
-  CHECK_THAT(static_cast<double>(covered) / 300, near(0.9, 0.1));
+  CHECK_THAT(static_cast<double>(covered) / 300, near(0.9, 0.07));
+  CHECK(core::median(prediction.errors) < 4 * (1 - core::median(overlaps)));  // A bound of 1 covers all, and is no use.
   CHECK(prediction.outside[0]);
   CHECK(std::count(prediction.outside.begin(), prediction.outside.end(), true) < 100);
 }

@@ -111,7 +111,8 @@ TEST_CASE("a fit that learns nothing has diverged if its rate was high, and else
                       shrom::parse_options("recipe=plain points=48 batch=64 map-effort=0 bridge-effort=0 " + more));
   };
   CHECK_THROWS_WITH(fit_at("steps=100 rate=1 bodies=one"), mentions("diverged"));
-  CHECK_THAT(fit_at("steps=2").summary.remarks.at(0), mentions("more steps"));
+  CHECK_THROWS_WITH(fit_at("steps=100 rate=1"), mentions("diverged"));
+  CHECK_THAT(shrom::joined(fit_at("steps=2").summary.remarks, "\n"), mentions("more steps"));
 }
 
 TEST_CASE("a model that is trained further learns the new shapes and keeps the old", "[checkpoint]") {

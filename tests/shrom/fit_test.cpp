@@ -1,5 +1,6 @@
 #include <shrom/shrom.hpp>
 
+#include "support/cores.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 #include "support/variants.hpp"
@@ -33,6 +34,7 @@ TEST_CASE("the same seed gives the same bytes on any number of threads, also whe
     return content_of(folder / "model.shrom");
   };
   const std::string recipe = GENERATE("recipe=default", "recipe=paper");
+  const PretendedCores cores(16);
   const std::string one = bytes(1, recipe);
   CHECK((bytes(3, recipe) == one));
   CHECK((bytes(16, recipe) == one));
@@ -111,7 +113,7 @@ TEST_CASE("awkward corpora give finite codes and say what is awkward", "[fit]") 
   }
   const Model model = fit(shapes, quick_fit());
   CHECK(model.encode(shapes).z.allFinite());
-  CHECK_THAT(model.summary.remarks.at(0), mentions(remark));
+  CHECK_THAT(joined(model.summary.remarks, "\n"), mentions(remark));
 }
 
 TEST_CASE("bad shapes and options are refused with place and cause", "[fit]") {
@@ -126,7 +128,7 @@ TEST_CASE("bad shapes and options are refused with place and cause", "[fit]") {
 TEST_CASE("a bounded corpus and graph are reported, and still learned from", "[fit]") {
   const Model model = fit(blobs(600), quick_fit("steps=400 max-shapes=300 graph-size=100"));
   CHECK(model.summary.figures.at("graph_shapes") == 100);
-  CHECK(model.summary.remarks.size() == 2);
+  CHECK_THAT(joined(model.summary.remarks, "\n"), mentions("sample of 300") && mentions("sample of 100"));
   CHECK(model.summary.figures.at("iou_median") > 0.98);
 }
 
@@ -141,11 +143,10 @@ TEST_CASE("a split keeps shots and blocks of time together", "[fit]") {
   for (const Index i : by_shot.held_out) CHECK(std::ranges::binary_search(by_shot.held_out, i % 20));
 }
 
-TEST_CASE("real bubbles and cells come back better than by PCA on x, y", "[fit][real][slow]") {
+TEST_CASE("real bubbles and cells come back better than by PCA on x, y", "[.real]") {
   const auto path = real_data(GENERATE("bubbles/2023-09-20.npz", "cells/cells.txt"));
-  if (!path) return;
-  const std::map<std::string, double> figures = fit(io::read_shapes(*path)).summary.figures;
+  const std::map<std::string, double> figures = fit(io::read_shapes(path)).summary.figures;
   CHECK(figures.at("iou_mean") > figures.at("pca_xy_iou_mean"));
   // The median of 65 cells is too noisy to tell.
-  if (path->extension() == ".npz") CHECK(figures.at("iou_median") > figures.at("pca_xy_iou_median"));
+  if (path.extension() == ".npz") CHECK(figures.at("iou_median") > figures.at("pca_xy_iou_median"));
 }

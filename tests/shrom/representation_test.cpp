@@ -2,6 +2,7 @@
 #include <shrom/representation.hpp>
 
 #include "support/catch.hpp"
+#include "support/films.hpp"
 #include "support/samples.hpp"
 
 using namespace shrom;
@@ -96,7 +97,7 @@ TEST_CASE("scattered bodies come back separate, simple and in place", "[represen
   }
   const Shape back = round_trip({}, shape);
   CHECK(back.bodies() == shape.bodies());
-  CHECK(iou(back, shape) > 0.85);
+  CHECK(iou(back, shape) > 0.97);
   for (Index b = 0; b < back.bodies(); ++b) CHECK(geometry::is_simple(back.body(b)));
 }
 
@@ -141,4 +142,46 @@ TEST_CASE("smoothing brings a staircase near the curve that it was traced from",
   CHECK((features_of(raw, Shape(stairs)) - features_of({}, Shape(exact))).norm() > 0.25);
   CHECK((features_of({}, Shape(stairs)) - features_of({}, Shape(exact))).norm() < 0.08);
   CHECK(features_of({}, Shape(exact)) == features_of(raw, Shape(exact)));
+}
+
+TEST_CASE("a representation that is fitted to sprays returns every drop in its place", "[representation]") {
+  const auto [drops, side] =
+      GENERATE(std::pair(3, 100.0), std::pair(10, 15.0), std::pair(10, 200.0), std::pair(30, 40.0));
+  const Shapes corpus = sprays(8, drops, side);
+  const Representation representation = Representation::fit(corpus, core::iota(8), {.points = 0});
+  for (Index i = 0; i < corpus.size(); ++i) {
+    INFO(drops << " drops on a side of " << side << ", with " << representation.options.points << " points");
+    const Shape back = round_trip(representation, Shape(corpus[i]));
+    CHECK(back.bodies() == drops);
+    CHECK(iou(back, corpus[i], 2000) > 0.975);
+  }
+}
+
+TEST_CASE("holes come back, also with an island in one and a holed satellite beside it", "[representation]") {
+  Shapes corpus;
+  corpus.add(shape_of({ellipse(1, 1), ellipse(0.64, 0.64)}));
+  corpus.add(shape_of(
+      {ellipse(1, 1), ellipse(0.7, 0.7), ellipse(0.3, 0.3), ellipse(0.5, 0.5, {3, 0}), ellipse(0.2, 0.2, {3, 0})}));
+  const Representation representation = Representation::fit(corpus, core::iota(2), {.points = 0});
+  for (const Index i : {0, 1}) {
+    const Shape back = round_trip(representation, Shape(corpus[i]));
+    CHECK(back.bodies() == corpus[i].bodies());
+    CHECK(iou(back, corpus[i]) > 0.98);
+  }
+  // Rings that differ by a hair have the same features, although their shortest joins lie opposite.
+  const auto ring = [](double offset) { return shape_of({ellipse(1, 1), ellipse(0.5, 0.5, {offset, 0})}); };
+  CHECK((features_of(representation, ring(1e-3)) - features_of(representation, ring(-1e-3))).norm() < 0.1);
+}
+
+TEST_CASE("a representation of pixel data leaves exact outlines as they are, in any unit", "[representation]") {
+  const Representation of_pixels{.has_gaps = false, .corpus_pixel = 1.0};
+  Shape star(polar([](double t) { return 1 + 0.4 * std::cos(7 * t); }));
+  const RowF exact = features_of({.options = {.smooth = 0.0}, .has_gaps = false}, star);
+  geometry::transform(star.points, {0, 0}, GENERATE(0.02, 2.0, 10.0, 500.0), 0.0, {0, 0});
+  CHECK((features_of(of_pixels, star) - exact).norm() < 1e-5);
+
+  // A staircase that is too small to show its pixel is still smoothed, since it lies on the corpus's grid.
+  Shape small(ellipse(3, 2));
+  for (Point& point : small.points) point = point.array().round();
+  CHECK((features_of(of_pixels, small) - features_of({.has_gaps = false}, small)).norm() > 0.1);
 }

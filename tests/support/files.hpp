@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <optional>
 #include <sstream>
 #include <string>
 
@@ -40,9 +40,18 @@ inline std::string content_of(const std::filesystem::path& path) {
   return content.str();
 }
 
-/// A path in the folder of real data that SHROM_DATA names. Without it, the cases that need it are passed over.
-inline std::optional<std::filesystem::path> real_data(const std::string& name) {
-  const char* folder = std::getenv("SHROM_DATA");
-  if (folder == nullptr || *folder == '\0') return std::nullopt;
-  return std::filesystem::path(folder) / name;
+/// Ends the program so that CTest shows it as skipped. The cases that call this have the hidden tag [.real], and so
+/// run by themselves.
+inline void skip_unless(bool possible, const char* need) {
+  constexpr int skipped = 77;
+  if (possible) return;
+  std::printf("Skipped: these cases need %s.\n", need);
+  std::exit(skipped);
+}
+
+/// A path in the folder of real data that SHROM_DATA names.
+inline std::filesystem::path real_data(const std::string& name) {
+  const char* const folder = std::getenv("SHROM_DATA");
+  skip_unless(folder != nullptr && *folder != '\0', "a folder of real data in SHROM_DATA");
+  return std::filesystem::path(folder != nullptr ? folder : "") / name;
 }

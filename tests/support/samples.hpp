@@ -46,3 +46,23 @@ inline shrom::geometry::Shapes blobs(shrom::Index count, std::uint64_t seed = 0)
   }
   return shapes;
 }
+
+/// Frames of so many separate drops, of radii near 1, anywhere in a square.
+inline shrom::geometry::Shapes sprays(shrom::Index frames, shrom::Index drops, double side) {
+  shrom::core::Random random(0, "test sprays");
+  shrom::geometry::Shapes shapes;
+  while (shapes.size() < frames) {
+    shrom::geometry::Shape spray;
+    shrom::geometry::Outline centres;
+    while (spray.bodies() < drops) {
+      const double x = random.uniform(0, side);
+      const shrom::geometry::Point centre(x, random.uniform(0, side));
+      if (std::ranges::any_of(centres, [&](const auto& other) { return (other - centre).norm() < 2.7; })) continue;
+      centres.push_back(centre);
+      const double radius = random.uniform(0.6, 1.2);
+      spray.add_body(ellipse(radius, 0.9 * radius, centre, 60));
+    }
+    shapes.add(spray);
+  }
+  return shapes;
+}

@@ -34,8 +34,12 @@ function decodeWith(network, input, { size, position = [0, 0], angle = 0 }) {
   }[form.kind]();
   const gaps = Array.from(output.subarray(form.curveWidth), (gap) => (network.writesSteps ? gap : gap / form.gapUnit));
 
-  const shape = split(steps, gaps, form.gapKnee);
-  if (form.untangle) shape.forEach(untangle);
+  let shape = split(steps, gaps, form.gapKnee);
+  if (form.untangle) {
+    const largest = Math.max(...shape.map((body) => area([body])));
+    for (const body of shape) untangle(body, form.hasHoles && signedArea(body) < 0 && area([body]) < largest);
+    shape = separate(shape, form.separation);
+  }
   const length = perimeter(shape);
   const own = form.sizeByLength ? length : Math.sqrt(Math.max(area(shape), form.leastArea * length ** 2));
   const centre = centroid(shape);

@@ -12,15 +12,16 @@ const after = (body, i) => body[(i + 1) % body.length];
 
 const stepsOf = (body) => body.map((point, i) => minus(after(body, i), point));
 const signedArea = (body) => sum(body, (point, i) => cross(point, after(body, i))) / 2;
-const area = (shape) => sum(shape, (body) => Math.abs(signedArea(body)));
+/** Holes run the other way than outlines. */
+const area = (shape) => Math.abs(sum(shape, signedArea));
 const perimeter = (shape) => sum(shape, (body) => sum(stepsOf(body), norm));
 
 function centroid(shape) {
-  const total = area(shape);
+  const total = sum(shape, signedArea);
   if (total === 0) return scaled(sumPoints(shape.flat()), 1 / shape.flat().length);
   const moments = shape.map((body) => {
     const parts = body.map((point, i) => scaled(plus(point, after(body, i)), cross(point, after(body, i))));
-    return scaled(sumPoints(parts), Math.sign(signedArea(body)));
+    return sumPoints(parts);
   });
   return scaled(sumPoints(moments), 1 / (6 * total));
 }
@@ -33,9 +34,13 @@ function integrateClosed(steps) {
   return points;
 }
 
+/** Whether the ends of edge j of b lie on both sides of the line through edge i of a. */
+function straddles(a, i, b, j) {
+  const side = (point) => cross(minus(after(a, i), a[i]), minus(point, a[i]));
+  return side(b[j]) * side(after(b, j)) < 0;
+}
+
 function findCrossing(body) {
-  const side = (i, p) => cross(minus(after(body, i), body[i]), minus(p, body[i]));
-  const straddles = (i, j) => side(i, body[j]) * side(i, after(body, j)) < 0;
   const size = boxOf([body]).size;
   const axis = size[0] >= size[1] ? 0 : 1;
   const extents = body.map((point, edge) => {
@@ -47,17 +52,20 @@ function findCrossing(body) {
     for (let second = first + 1; extents[second]?.low <= high; second++) {
       const i = Math.min(edge, extents[second].edge);
       const j = Math.max(edge, extents[second].edge);
-      if (j - i > 1 && j - i < body.length - 1 && straddles(i, j) && straddles(j, i)) return [i, j];
+      if (j - i > 1 && j - i < body.length - 1 && straddles(body, i, body, j) && straddles(body, j, body, i)) {
+        return [i, j];
+      }
     }
   }
   return null;
 }
 
-function untangle(body) {
+function untangle(body, isHole) {
   for (let round = 0, crossing; round < 8 * body.length && (crossing = findCrossing(body)); round++) {
     const [i, j] = crossing;
     body.splice(i + 1, j - i, ...body.slice(i + 1, j + 1).reverse());
   }
+  if (signedArea(body) < 0 !== isHole) body.push(...body.splice(1).reverse());
 }
 
 function boxOf(shape) {

@@ -217,6 +217,6 @@ function drawNode(context, { path, size, near }, pixel, room) {
   const placed = new Path2D();
   placed.addPath(path, new DOMMatrix([across, 0, 0, down, ...pixel]));
   Object.assign(context, { lineJoin: "round", fillStyle: "#ffffff78", strokeStyle: near ? "#1f2328" : "#bfc6ce" });
-  if (near) context.fill(placed);
+  if (near) context.fill(placed, "evenodd");
   context.stroke(placed);
 }

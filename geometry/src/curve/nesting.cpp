@@ -6,29 +6,6 @@
 namespace shrom::geometry {
 namespace {
 
-constexpr Index no_parent = -1;
-
-/// For each contour, the smallest other that it lies inside.
-std::vector<Index> find_parents(ShapeView shape) {
-  const Index count = shape.bodies();
-  std::vector<Index> parents(count, no_parent);
-  if (count < 2) return parents;
-  std::vector<double> areas(count);
-  for (Index b = 0; b < count; ++b) areas[b] = std::abs(signed_area(shape.body(b)));
-  BodyTree boxes;
-  boxes.build(shape);
-  for (Index inner = 0; inner < count; ++inner) {
-    if (!encloses_area(shape.body(inner))) continue;
-    Index& parent = parents[inner];
-    for (const Index outer : boxes.nearest(boxes.box_of(inner), count, 0.0)) {
-      const bool is_tighter = areas[outer] > areas[inner] && (parent == no_parent || areas[outer] < areas[parent]);
-      if (!is_tighter || !boxes.box_of(outer).holds(boxes.box_of(inner))) continue;
-      if (lies_inside(shape.body(inner), shape.body(outer))) parent = outer;
-    }
-  }
-  return parents;
-}
-
 void append_contour(ShapeView shape, Index contour, bool anticlockwise, Shape& out) {
   const OutlineView outline = shape.body(contour);
   out.add_body(outline, shape.contact_of(contour));
@@ -48,22 +25,81 @@ bool lies_inside(OutlineView inner, OutlineView outer) {
   return 2 * votes > voters;
 }
 
-std::vector<BodyContours> find_bodies(ShapeView shape) {
-  const std::vector<Index> parents = find_parents(shape);
-  const auto is_hole = [&](Index contour) {
-    Index depth = 0;
-    for (Index above = parents[contour]; above != no_parent; above = parents[above]) ++depth;
-    return depth % 2 == 1;
+void Nesting::find(ShapeView shape) {
+  const Index count = shape.bodies();
+  parents_.assign(count, no_parent);
+  if (count < 2) return;
+  areas_.resize(count);
+  for (Index c = 0; c < count; ++c) areas_[c] = std::abs(signed_area(shape.body(c)));
+  boxes_.build(shape);
+  for (Index inner = 0; inner < count; ++inner) {
+    if (areas_[inner] > 0.0) look_under(1, shape, inner);
+  }
+}
+
+void Nesting::look_under(Index node, ShapeView shape, Index inner) {
+  const BoxTree tree = boxes_.tree();
+  if (!tree.nodes[node].holds(boxes_.box_of(inner))) return;
+  if (node < tree.first_leaf()) {
+    look_under(2 * node, shape, inner);
+    return look_under(2 * node + 1, shape, inner);
+  }
+  const Index outer = boxes_.body_at(node - tree.first_leaf());
+  Index& parent = parents_[inner];
+  const bool is_tighter = areas_[outer] > areas_[inner] && (parent == no_parent || areas_[outer] < areas_[parent]);
+  if (is_tighter && lies_inside(shape.body(inner), shape.body(outer))) parent = outer;
+}
+
+bool Nesting::is_hole(Index contour) const {
+  bool hole = false;
+  for (Index above = parents_[contour]; above != no_parent; above = parents_[above]) hole = !hole;
+  return hole;
+}
+
+const Nesting& nesting_of(ShapeView shape) {
+  thread_local Nesting nesting;
+  nesting.find(shape);
+  return nesting;
+}
+
+Index count_outlines(ShapeView oriented) {
+  Index outlines = 0;
+  for (Index c = 0; c < oriented.bodies(); ++c) outlines += signed_area(oriented.body(c)) >= 0.0 ? 1 : 0;
+  return outlines;
+}
+
+Shape fill_holes(ShapeView shape, double least) {
+  Shape filled;
+  fill_holes(shape, least, filled);
+  return filled;
+}
+
+void fill_holes(ShapeView shape, double least, Shape& filled) {
+  const Nesting& nesting = nesting_of(shape);
+  const auto is_filled = [&](Index contour) {
+    for (Index c = contour; c != Nesting::no_parent; c = nesting.parent(c)) {
+      if (nesting.is_hole(c) && std::abs(signed_area(shape.body(c))) < least) return true;
+    }
+    return false;
   };
+  filled.clear();
+  for (Index c = 0; c < shape.bodies(); ++c) {
+    if (!is_filled(c)) filled.add_body(shape.body(c), shape.contact_of(c));
+  }
+}
+
+std::vector<BodyContours> find_bodies(ShapeView shape) {
+  const Nesting& nesting = nesting_of(shape);
   std::vector<BodyContours> bodies;
   std::vector<Index> body_of(shape.bodies());
   for (Index contour = 0; contour < shape.bodies(); ++contour) {
     body_of[contour] = std::ssize(bodies);
-    if (!is_hole(contour) && encloses_area(shape.body(contour))) bodies.push_back({contour});
+    if (!nesting.is_hole(contour) && encloses_area(shape.body(contour))) bodies.push_back({contour});
   }
   for (Index contour = 0; contour < shape.bodies(); ++contour) {
-    if (is_hole(contour) && encloses_area(shape.body(parents[contour])))
-      bodies[body_of[parents[contour]]].holes.push_back(contour);
+    if (!nesting.is_hole(contour) || !encloses_area(shape.body(contour))) continue;
+    const Index outline = nesting.parent(contour);
+    if (encloses_area(shape.body(outline))) bodies[body_of[outline]].holes.push_back(contour);
   }
   return bodies;
 }

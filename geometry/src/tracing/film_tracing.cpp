@@ -40,6 +40,12 @@ struct KindVotes {
     if (is_most(frames + soft_masks)) return ImageKind::frame;
     return std::nullopt;
   }
+
+  /// The same for images of different sizes. Those are from no one camera, so soft masks are not taken for its frames.
+  [[nodiscard]] std::optional<ImageKind> kind_of_collection() const {
+    const bool are_mostly_masks = 3 * (masks + soft_masks) > 2 * (frames + soft_masks + masks + labels + fields);
+    return are_mostly_masks && (frames > 0 || soft_masks > labels) ? ImageKind::mask : kind();
+  }
 };
 
 }  // namespace
@@ -48,16 +54,17 @@ void FilmSurvey::add(const Image& frame) {
   constexpr Index most_pixels = Index{1} << 26;  // Of all samples: 256 MB.
   constexpr Index glimpse_step = 3;              // No body that is worth tracing slips through.
   const Index number = frames_++;
+  const Index first_size = number == 0 ? frame.size() : spaced_[0].size();
   if (number > 0 && (frame.rows() != spaced_[0].rows() || frame.cols() != spaced_[0].cols())) is_uniform_ = false;
-  if (!is_uniform_) return;
 
   if (number % stride_ == 0 &&
-      std::ssize(spaced_) == std::clamp<Index>(most_pixels / frame.size() / 2 * 2, 4, most_samples)) {
+      std::ssize(spaced_) == std::clamp<Index>(most_pixels / first_size / 2 * 2, 4, most_samples)) {
     for (std::size_t k = 1; 2 * k < spaced_.size(); ++k) spaced_[k] = std::move(spaced_[2 * k]);
     spaced_.resize(spaced_.size() / 2);
     stride_ *= 2;
   }
   if (number % stride_ == 0) spaced_.push_back(frame);
+  if (!is_uniform_) return;
 
   // The event that was filmed may be over between two samples. A change of the whole picture is a cut or a flash.
   Image glimpse = every_nth(frame, glimpse_step);
@@ -85,17 +92,20 @@ std::vector<const Image*> FilmSurvey::samples() const {
 FilmTracer::FilmTracer(const FilmSurvey& survey, const TraceOptions& options, bool is_video)
     : asked_(options), decided_(options) {
   constexpr Index least_frames = 3;  // To tell what stays from what moves.
-  if (!survey.is_uniform() || survey.frames() < 2) return;
+  if (survey.frames() < 2) return;
   std::vector<MatrixViewF> samples;
   samples.reserve(survey.samples().size());
   for (const Image* sample : survey.samples()) {
     samples.push_back(cropped(*sample, options.crop).view);
     if (!(samples.back().array().abs() < 1e12F).all()) return;  // Tracing that frame will name the pixel.
   }
+  const KindVotes votes(samples);
+  if (!survey.is_uniform()) {  // A collection, and no film.
+    if (!options.kind) asked_.kind = votes.kind_of_collection();
+    return;
+  }
   rows_ = survey.samples()[0]->rows();
   columns_ = survey.samples()[0]->cols();
-
-  const KindVotes votes(samples);
   if (!options.kind) decided_.kind = is_video && votes.frames + votes.soft_masks > 0 ? ImageKind::frame : votes.kind();
   const bool may_be_camera = decided_.kind == ImageKind::frame || (decided_.kind == ImageKind::mask && !options.kind);
   if (!may_be_camera || survey.frames() < least_frames) return;

@@ -49,6 +49,12 @@ bool holds_labels(const MatrixViewF& image, float high) {
   }
   // Paint programs leave a white mask with shades of white, and with a few grey pixels.
   if (high >= 240 && high <= 255) {
+    // JPEG leaves it with shades of black as well, and with next to nothing between.
+    const auto is_white = [](const auto& entry) { return entry.first >= 240; };
+    const auto is_grey_patch = [](const auto& entry) {
+      return entry.first >= 40 && entry.first < 215 && entry.second >= 10;
+    };
+    if (std::ranges::count_if(areas, is_white) > 1 && std::ranges::none_of(areas, is_grey_patch)) return false;
     std::erase_if(areas,
                   [](const auto& entry) { return entry.first >= 240 || (entry.first > 0 && entry.second < 10); });
   } else {
@@ -61,9 +67,22 @@ bool holds_labels(const MatrixViewF& image, float high) {
   return corner == 0 || share_of_border(image, [&](float value) { return value == corner; }) < 0.5;
 }
 
+/// Whether it is a label image whose numbers run on from another value than zero.
+bool holds_shifted_labels(const MatrixViewF& image, const ImageSurvey& survey) {
+  if (survey.noise > 0 || survey.low == 0 || survey.high - survey.low < 2) return false;
+  if (label_background(image, survey) != survey.low) return false;
+  const Image shifted = image.array() - survey.low;
+  const bool is_counted = (shifted.array() == 1).any() && (shifted.array() == shifted.array().round()).all();
+  // Smooth light in whole numbers has steps of one too, but none that is higher.
+  const Index steps = shifted.cols() - 1;
+  const bool has_cliffs = ((shifted.rightCols(steps) - shifted.leftCols(steps)).array().abs() > 1).any();
+  return is_counted && has_cliffs && is_patchwork(shifted) && holds_labels(shifted, survey.high - survey.low);
+}
+
 ImageKind guess_kind(const MatrixViewF& image, const ImageSurvey& survey) {
   const float range = survey.high - survey.low;
   if (range == 0) return survey.high == 1 || survey.high == 255 ? ImageKind::mask : ImageKind::frame;
+  if (holds_shifted_labels(image, survey)) return ImageKind::labels;
   const bool quiet = survey.noise < 0.01 * range;
   const bool fraction = std::abs(survey.low) < 0.05 && std::abs(survey.high - 1) < 0.05;
   if (quiet && !fraction && survey.low < 0 && survey.high > 0) return ImageKind::field;
@@ -147,6 +166,11 @@ float edge_level(const ImageSurvey& survey) {
   if (survey.low == survey.high) return survey.high > 0 ? survey.high / 2 : survey.high;
   if (survey.kind == ImageKind::field && std::abs(survey.low) < 0.05 && std::abs(survey.high - 1) < 0.05) return 0.5F;
   return survey.low < 0 && survey.high > 0 ? 0.0F : (survey.low + survey.high) / 2;
+}
+
+float label_background(const MatrixViewF& image, const ImageSurvey& survey) {
+  const auto is_lowest = [&](float value) { return value == survey.low; };
+  return survey.low <= 0 || share_of_border(image, is_lowest) > 0.5 ? survey.low : 0.0F;
 }
 
 Polarity mask_polarity(const MatrixViewF& image, const ImageSurvey& survey, float level) {

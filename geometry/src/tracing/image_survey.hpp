@@ -24,6 +24,10 @@ void check_finite(const MatrixViewF& image);
 /// The value on the edges of a mask or field: zero for a level set, and else halfway.
 [[nodiscard]] float edge_level(const ImageSurvey& survey);
 
+/// The value between the objects of a label image. It is the lowest, if that is not above zero or fills most of the
+/// border.
+[[nodiscard]] float label_background(const MatrixViewF& image, const ImageSurvey& survey);
+
 /// The bodies of a mask or field lie above the level, unless most of the border does.
 [[nodiscard]] Polarity mask_polarity(const MatrixViewF& image, const ImageSurvey& survey, float level);
 

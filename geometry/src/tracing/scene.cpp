@@ -75,7 +75,8 @@ void Scene::look_behind(const Mask& marks) {
 
 void Scene::find_lettering(const Shape& marks) {
   std::vector<Shape> traced;
-  for (const Image& frame : lighting_.frames) traced.emplace_back(trace_level(depth(frame), 0)).add_bodies(marks);
+  for (const Image& frame : lighting_.frames)
+    traced.emplace_back(trace_level(depth(frame), 0, Holes::fill)).add_bodies(marks);
   captions_ = find_captions(traced, pixel_bounds(threshold_));
 }
 
@@ -118,7 +119,7 @@ Tracing Scene::trace(const MatrixViewF& frame) const {
   const Image field = depth(lighting_.brightness(frame));
   Tracing tracing{ImageKind::frame, pixel_bounds(frame), {}, outlines_};
   std::vector<TracedBody>& bodies = tracing.bodies;
-  add_bodies(trace_level(field, 0), 0, {0, 0}, bodies);
+  add_bodies(trace_level(field, 0, Holes::fill), 0, {0, 0}, bodies);
   for (TracedBody& body : bodies) mark_contact(body);
   drop_if(bodies, Verdict::apparatus, [&](const TracedBody& body) {
     const Box box = bounds(body.outline);

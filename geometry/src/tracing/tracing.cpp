@@ -1,5 +1,6 @@
 #include <shrom/core/error.hpp>
 #include <shrom/geometry/level_set.hpp>
+#include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/tracing.hpp>
 
 #include "image_filters.hpp"
@@ -13,6 +14,13 @@ namespace shrom::geometry {
 namespace {
 
 using Bodies = std::vector<TracedBody>;
+
+/// The area below which a body of a mask is a speck, and a hole a pinhole.
+double speck_of(const Shape& traced) {
+  double largest = 0.0;
+  for (Index c = 0; c < traced.bodies(); ++c) largest = std::max(largest, std::abs(signed_area(traced.body(c))));
+  return std::min(speck_area, largest / 20);
+}
 
 Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
   const float level = frame_level(options);
@@ -30,7 +38,7 @@ Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const Tr
     field.row(y).array() = (level * light.array()).min(light.array() - depth) - field.row(y).array();
   }
   Bodies bodies;
-  add_bodies(trace_level(field, 0), 0, {0, 0}, bodies);
+  add_bodies(trace_level(field, 0, Holes::fill), 0, {0, 0}, bodies);
   drop_small(bodies, options.min_area.value_or(speck_area));
   drop_blurred(bodies, field, background.median(), options.sharpness);
   return bodies;
@@ -39,21 +47,22 @@ Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const Tr
 Bodies trace_mask(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
   const auto level = static_cast<float>(options.level.value_or(edge_level(survey)));
   const bool bright = options.polarity.value_or(mask_polarity(image, survey, level)) == Polarity::bright;
+  const Shape traced = bright ? trace_level(image, level) : trace_level(-image, -level);
+  constexpr double one_cell = 1;  // A field has no noise, but a solver leaves flotsam in single cells.
+  const double speck = survey.kind == ImageKind::mask ? speck_of(traced) : 0.0;
   Bodies bodies;
-  add_bodies(bright ? trace_level(image, level) : trace_level(-image, -level), survey.high, {0, 0}, bodies);
-  double largest = 0.0;
-  for (const TracedBody& body : bodies) largest = std::max(largest, body_area(body));
-  drop_small(bodies,
-             options.min_area.value_or(survey.kind == ImageKind::mask ? std::min(speck_area, largest / 20) : 0));
+  add_bodies(fill_holes(traced, std::max(speck, one_cell)), survey.high, {0, 0}, bodies);
+  drop_small(bodies, options.min_area.value_or(speck));
   return bodies;
 }
 
-Bodies trace_labels(const MatrixViewF& image, const TraceOptions& options) {
+Bodies trace_labels(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
+  const float background = label_background(image, survey);
   std::map<float, Box> boxes;
   for (Index y = 0; y < image.rows(); ++y) {
     for (Index x = 0, first = 0; x < image.cols(); ++x) {
       if (x + 1 < image.cols() && image(y, x + 1) == image(y, x)) continue;
-      if (image(y, x) != 0) {
+      if (image(y, x) != background) {
         Box& box = boxes[image(y, x)];
         box = box.with({Point(first, y), Point(x + 1, y + 1)});
       }
@@ -70,7 +79,8 @@ Bodies trace_labels(const MatrixViewF& image, const TraceOptions& options) {
     const auto corner = box.low.cast<Index>().eval();
     const auto size = box.size().cast<Index>().eval();
     const Image object = (image.block(corner.y(), corner.x(), size.y(), size.x()).array() == label).cast<float>();
-    add_bodies(trace_level(object, 0.5F), label, box.low, bodies);
+    const Shape traced = trace_level(object, 0.5F);
+    add_bodies(fill_holes(traced, speck_of(traced)), label, box.low, bodies);
   }
   drop_small(bodies, options.min_area.value_or(0));
   return bodies;
@@ -91,7 +101,7 @@ Tracing trace_image(const Image& image, const TraceOptions& options) {
   Tracing tracing{.kind = survey.kind,
                   .bounds = pixel_bounds(view),
                   .bodies = survey.kind == ImageKind::frame    ? trace_frame(view, survey, options)
-                            : survey.kind == ImageKind::labels ? trace_labels(view, options)
+                            : survey.kind == ImageKind::labels ? trace_labels(view, survey, options)
                                                                : trace_mask(view, survey, options)};
   drop_at_border(tracing, options.border);
   shift(tracing, corner);

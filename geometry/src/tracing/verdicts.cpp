@@ -2,6 +2,7 @@
 
 #include <shrom/core/error.hpp>
 #include <shrom/core/statistics.hpp>
+#include <shrom/geometry/nesting.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -76,6 +77,9 @@ void shift(Tracing& tracing, const Point& offset) {
   tracing.bounds = {tracing.bounds.low + offset, tracing.bounds.high + offset};
   for (TracedBody& body : tracing.bodies) {
     for (Point& point : body.outline) point += offset;
+    for (Outline& hole : body.holes) {
+      for (Point& point : hole) point += offset;
+    }
   }
   if (!tracing.apparatus) return;
   for (Point& point : tracing.apparatus->points) point += offset;
@@ -86,9 +90,14 @@ double body_area(const TracedBody& body) { return std::abs(signed_area(body.outl
 Box pixel_bounds(const MatrixViewF& image) { return {{-0.5, -0.5}, {image.cols() - 0.5, image.rows() - 0.5}}; }
 
 void add_bodies(const Shape& shape, float label, const Point& offset, std::vector<TracedBody>& bodies) {
-  for (Index b = 0; b < shape.bodies(); ++b) {
-    bodies.push_back({.outline = {shape.body(b).begin(), shape.body(b).end()}, .label = label});
-    for (Point& point : bodies.back().outline) point += offset;
+  const auto placed = [&](Index contour) {
+    Outline outline(shape.body(contour).begin(), shape.body(contour).end());
+    for (Point& point : outline) point += offset;
+    return outline;
+  };
+  for (const BodyContours& contours : find_bodies(shape)) {
+    bodies.push_back({.outline = placed(contours.outline), .label = label});
+    for (const Index hole : contours.holes) bodies.back().holes.push_back(placed(hole));
   }
 }
 

@@ -28,11 +28,11 @@ std::optional<geometry::Image> only_page(const Reading& file) {
   return page;
 }
 
-/// Shows the survey `count` of the files, evenly chosen, for as long as they have one size.
+/// Shows the survey `count` of the files, evenly chosen.
 FilmSurvey survey_files(std::span<Reading* const> files, Index count, const Execution& execution) {
   constexpr Index at_once = 8;
   FilmSurvey survey;
-  for (Index first = 0; first < count && survey.is_uniform(); first += at_once) {
+  for (Index first = 0; first < count; first += at_once) {
     execution.report("watching", first, count);
     std::vector<std::optional<geometry::Image>> pages(std::min(at_once, count - first));
     core::parallel_for(std::ssize(pages), execution.threads, [&](Index k) {

@@ -25,6 +25,8 @@ void count_bodies(const geometry::Tracing& tracing, Reading& reading) {
                           : "in an image by itself, a drop on a nozzle or floor cannot be told apart from it, so both "
                             "may be among the bodies left out at the border (see --border)"];
     }
+    if (body.verdict == Verdict::kept && !body.holes.empty())
+      ++reading.tally["bodies that keep their holes (see --fill-holes)"];
     if (body.verdict == Verdict::kept && body.touches_border) {
       ++reading.tally["bodies that touch the border and were closed along it (see --border)"];
     }
@@ -121,7 +123,9 @@ Shapes read_image_shapes(const Pages& images, Reading& reading) {
 
     std::map<float, geometry::Shape> objects;
     for (const TracedBody& body : tracing.bodies) {
-      if (body.verdict == Verdict::kept) objects[body.label].add_body(body.outline, body.contact);
+      if (body.verdict != Verdict::kept) continue;
+      objects[body.label].add_body(body.outline, body.contact);
+      for (const geometry::Outline& hole : body.holes) objects[body.label].add_body(hole);
     }
     if (objects.empty()) objects.try_emplace(0);  // An empty frame keeps its place.
     for (const auto& [label, object] : objects) {

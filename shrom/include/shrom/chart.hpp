@@ -15,6 +15,8 @@ enum class ChartKind {
   outline    ///< Networks read the curve and write its steps, for a shape of unit area. For SRVFs only.
 };
 
+inline constexpr const char* chart_names = "plain|standard|outline";
+
 /// How much each part of the outline loss counts; see docs/method.md.
 struct OutlineWeights {
   double slide = 0.2;

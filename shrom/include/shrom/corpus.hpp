@@ -13,9 +13,14 @@ struct Split {
 };
 
 /// Holds out about `fraction` of the listed shapes, so that no near copy of one stays in training: whole sequences
-/// if there are enough, else all frames of the same parameters, else blocks of time, else single shapes.
-[[nodiscard]] Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction,
-                                 std::uint64_t seed);
+/// if there are enough, else all frames of the same parameters, else blocks of time, else single shapes. Groups whose
+/// sizes do not come within a factor of two of the fraction give way to the next kind. About `most` shapes are enough;
+/// of groups with over twice as many, a sample is kept, and the rest are on neither side.
+[[nodiscard]] Split split_shapes(const Shapes& shapes, std::span<const Index> rows, double fraction, std::uint64_t seed,
+                                 Index most = std::numeric_limits<Index>::max());
+
+/// A number that tells a shape from any other by its points, to single precision. It is the same on every machine.
+[[nodiscard]] Index content_hash(ShapeView shape);
 
 /// The split that a fit with these options begins with.
 [[nodiscard]] Split hold_out(const Shapes& shapes, std::span<const Index> rows, const FitOptions& options);
@@ -32,6 +37,9 @@ struct Corpus {
   Features features;
   Index training = 0;
   Index validation = 0;
+  std::vector<Index>
+      unscored;               ///< All shapes that may be learned from, also if `max_shapes` leaves them without a row.
+  std::vector<Index> scored;  ///< The shapes that are held out.
 
   /// Splits the listed shapes, and bounds their number.
   Corpus(const Shapes& all, std::span<const Index> rows, Representation chosen, const FitOptions& options);
@@ -39,6 +47,9 @@ struct Corpus {
   /// `expendable` is null, or the shapes themselves. The memory of their points is then given up as the features take
   /// theirs, and only the shapes of rows from `training` on keep their outlines.
   void compute_features(Shapes* expendable, const Execution& execution);
+
+  /// The sorted hashes of the held-out shapes that have no copy among the others. The shapes must have their outlines.
+  [[nodiscard]] std::vector<Index> held_out_hashes(int threads) const;
 
   /// The outlines of some rows: as they were given if none is trained on, and else as their features hold them.
   [[nodiscard]] Shapes outlines(std::vector<Index> rows, int threads) const;

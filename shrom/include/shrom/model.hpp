@@ -3,6 +3,7 @@
 #include <shrom/bridge.hpp>
 #include <shrom/codec.hpp>
 #include <shrom/corpus.hpp>
+#include <shrom/encoding.hpp>
 #include <shrom/io/table.hpp>
 #include <shrom/landmarks.hpp>
 #include <shrom/parameter_map.hpp>
@@ -20,18 +21,11 @@ struct Codes {
   std::vector<Pose> poses;        ///< May be empty, for the corpus's typical size at the origin.
   std::vector<double> distances;  ///< From each shape to the corpus, in radians. Decoding does not read it.
   std::vector<std::string> id;    ///< May be empty.
+  std::vector<LeftOut> left_out;  ///< What each code does not hold of its shape. Decoding does not read it.
 };
 
 /// Throws InputError unless a shape can be decoded from these.
 void check_code(std::span<const float> code, const Pose& pose);
-
-/// Scratch memory for one thread's calls on single shapes. After the first few, those allocate nothing.
-struct Workspace {
-  GeometryWorkspace geometry;
-  Tape<float> tape;
-  std::vector<float> features;
-  Shape without_strays;
-};
 
 /// shapes <-> Representation <-> features and pose <-> Codec <-> latent.
 /// No call changes a model, so any number of threads may share one.
@@ -47,6 +41,9 @@ struct Model {
   double typical_size = 1.0;
   std::optional<geometry::Axis> axis;
   Summary summary;
+  /// The content hashes of the shapes that the fit held out and has no copy of in training, in order. Models of format
+  /// version 1 have none.
+  std::optional<std::vector<Index>> held_out_hashes;
 
   /// Throws InputError if the file is damaged, is no model, or is of a newer version.
   [[nodiscard]] static Model load(const std::filesystem::path& path);
@@ -57,19 +54,25 @@ struct Model {
 
   [[nodiscard]] Index dimension() const { return codec.dimension(); }
   /// Whether the corpus was traced from images.
-  [[nodiscard]] bool y_points_down() const { return summary.figures.contains("pixel_size"); }
+  [[nodiscard]] bool y_points_down() const {
+    return summary.figures.contains("pixel_size") || summary.figures.contains("y_down");
+  }
 
-  /// Throws InputError, naming the shape, if one has contours but no area.
+  /// Whether the fit held this very shape out.
+  [[nodiscard]] bool held_out(ShapeView shape) const;
+
+  /// Throws InputError, naming the shape, if one has contours but no area, or is too crowded for one code.
   [[nodiscard]] Codes encode(const Shapes& shapes, const Execution& execution = {}) const;
   [[nodiscard]] Shapes decode(const Codes& codes, const Execution& execution = {}) const;
 
   /// Writes dimension() numbers to `code`. Small, far bodies are left out of code and pose if the model can make
-  /// nothing of the shape with them. `pixel` is that of the shape's image, if known.
+  /// nothing of the shape with them; the workspace's `left_out` then says so. `pixel` is that of the shape's image, if
+  /// known.
   Pose encode(ShapeView shape, std::span<float> code, Workspace& workspace, double pixel = 0.0) const;
   /// The result lies in the workspace, until its next use.
   const Shape& decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const;
 
-  /// Sets the latent box from the codes of these features. Throws Diverged if they are not finite.
+  /// Sets the latent box from the codes of these features. Throws Diverged if they are too large to decode.
   void bound_latent(const MatrixViewF& features, int threads);
 
   /// A lattice over the first two axes of the latent box, row by row from the top left. Any other coordinates are

@@ -21,7 +21,7 @@ struct FitOptions {
   Index max_shapes = 400'000;
   Bodies bodies = Bodies::any;
   ScreeningOptions screening;
-  RepresentationOptions representation;
+  RepresentationOptions representation{.points = 0};
 
   bool pod = false;
   ChartKind chart = ChartKind::outline;

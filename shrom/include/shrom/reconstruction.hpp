@@ -6,6 +6,7 @@ namespace shrom {
 
 /// How well each of some shapes comes back from its code.
 struct Reconstruction {
+  MatrixF codes;
   Shapes decoded;           ///< In the poses of the originals.
   std::vector<double> mse;  ///< Of the curve's features.
   std::vector<double> geodesic;

@@ -3,9 +3,11 @@
 #include <shrom/core/execution.hpp>
 #include <shrom/geometry/assembly.hpp>
 #include <shrom/geometry/clean.hpp>
+#include <shrom/geometry/connector_tuning.hpp>
 #include <shrom/geometry/crossings.hpp>
 #include <shrom/geometry/fourier.hpp>
 #include <shrom/geometry/pose.hpp>
+#include <shrom/geometry/separation.hpp>
 #include <shrom/geometry/shapes.hpp>
 #include <shrom/geometry/smoothing.hpp>
 #include <shrom/geometry/splitting.hpp>
@@ -28,12 +30,18 @@ struct RepresentationOptions {
   Assembly assembly = Assembly::continuous;
   Seam seam = Seam::phase;
   SizeBy size_by = SizeBy::area;
-  Index points = 160;
+  Index points = 160;  ///< Along the curve. With 0, Representation::fit chooses as many as the corpus needs.
   Index harmonics = 10;
   double smooth = 1.5;
   double pixel = 0.0;
   bool remove_rotation = false;
   bool untangle = true;
+};
+
+/// The contours of a shape that its features do not hold.
+struct LeftOut {
+  Index bodies = 0;
+  Index holes = 0;
 };
 
 /// Scratch memory for one thread. Once it has seen shapes as large, nothing more is allocated.
@@ -42,10 +50,15 @@ struct GeometryWorkspace {
   geometry::Smoother smooth;
   geometry::Assembler assembler;
   geometry::Loop loop;
+  geometry::ConnectorTuner tune;
   std::vector<geometry::Complex> series;
   geometry::Splitter split;
   geometry::Untangler untangler;
+  geometry::Separator separate;
+  Shape filled;
+  Shape largest;
   Shape shape;
+  LeftOut left_out;  ///< Of the shape that was last turned into features.
 };
 
 /// Shapes as vectors, one a row, and what the vectors leave out.
@@ -54,17 +67,31 @@ struct Features {
   std::vector<Pose> poses;
 };
 
-/// Whether any of the listed shapes has, once cleaned, more than one body.
+/// A shape as one closed curve, and where it was. The references are into a workspace.
+struct Assembled {
+  const Shape& contours;  ///< Cleaned.
+  const Shape& smoothed;
+  const geometry::Tour& tour;
+  Pose pose;
+};
+
+/// Whether any of the listed shapes has, once cleaned, more than one contour.
 [[nodiscard]] bool has_several_bodies(const Shapes& shapes, std::span<const Index> rows);
 
 /// Shape <-> features and pose. The features are the curve's numbers (x and y in turn), and then, if `has_gaps`,
 /// one number a point that says how much of its step is connector.
 struct Representation {
+  /// A hole of less than this share of its shape's area is filled. It would take many points, and say next to nothing.
+  static constexpr double least_hole = 0.002;
+
   RepresentationOptions options;
   bool has_gaps = true;  ///< Whether shapes have several bodies. The paper's assembly and Fourier series mark no gaps.
-  double corpus_pixel = 0.0;  ///< The corpus's pixel, for shapes that do not show their own; 0 for exact data.
+  double corpus_pixel = 0.0;  ///< The corpus's pixel, for staircases too small to show their own; 0 for exact data.
   double least_area = 1e-9;   ///< Over the squared perimeter. A thinner decode is sized as if it had this area.
   std::vector<geometry::Complex> reference;  ///< The template that rotation is measured from.
+  bool has_holes = false;                    ///< Whether the corpus has any. If not, holes are filled.
+  bool tunes_connectors = true;              ///< Those of model format 1 did not.
+  bool of_single_bodies = false;             ///< Whether the corpus's frames were too crowded, and so were split.
 
   /// Learns the members above from the listed shapes.
   [[nodiscard]] static Representation fit(const Shapes& shapes, std::span<const Index> rows,
@@ -72,8 +99,16 @@ struct Representation {
 
   [[nodiscard]] Index curve_width() const;
   [[nodiscard]] Index width() const;
+  [[nodiscard]] bool marks_gaps() const { return width() > curve_width(); }
+  /// The most bodies for which one code means anything.
+  [[nodiscard]] Index most_bodies() const;
+  /// Whether the shape has more, specks aside.
+  [[nodiscard]] bool is_too_crowded(ShapeView shape) const;
   /// The feature of a step that is all connector.
   [[nodiscard]] double gap_unit() const { return 0.5 / std::sqrt(static_cast<double>(options.points)); }
+
+  /// Cleans and smooths the shape, and joins its contours. The first stage of to_features.
+  [[nodiscard]] Assembled assemble(ShapeView shape, double pixel, GeometryWorkspace& workspace) const;
 
   /// Writes width() features. `pixel` is that of the shape's images, if known.
   /// Throws InputError if the shape has no body, or a coordinate that is not finite.

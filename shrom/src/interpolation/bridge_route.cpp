@@ -28,8 +28,8 @@ RowF mirrored_steps(const RowF& steps, Index points, int axis) {
 
 bool suits_one_curve(const Representation& representation, ShapeView group) {
   constexpr Index points_a_body = 20;  // With its connector.
-  const bool marks_gaps = representation.width() > representation.curve_width();
-  if (group.bodies() > (marks_gaps ? std::max<Index>(3, representation.options.points / points_a_body) : 1))
+  if (group.bodies() >
+      (representation.marks_gaps() ? std::max<Index>(3, representation.options.points / points_a_body) : 1))
     return false;
   for (Index b = 0; b < group.bodies(); ++b) {
     if (geometry::signed_area(group.body(b)) < 0.0) return false;

@@ -10,24 +10,26 @@
 namespace shrom {
 namespace {
 
-/// A model that has only ever seen single bodies could not part several again. The great circle needs no latent, and
-/// then works with a stand-in that marks gaps.
-std::optional<Model> stand_in_for(const Model& model, const FilmTask& task, Scheme scheme) {
+/// A model that has only ever seen single bodies could not part several again, nor one without holes keep them. The
+/// great circle needs no latent, and so goes by a representation that is made for the frames.
+Model stand_in_for(const Model& model, const FilmTask& task) {
   const Representation& own = model.representation;
-  if (scheme != Scheme::great_circle) return std::nullopt;
-  if (own.width() > own.curve_width() || own.options.assembly == Assembly::paper) return std::nullopt;
-  if (!has_several_bodies(task.observed, task.frames)) return std::nullopt;
   Model blank{.options = model.options, .representation = own};
-  blank.representation.options.kind = FeatureKind::srvf;
-  blank.representation.has_gaps = true;
+  if (own.options.assembly == Assembly::paper || !has_several_bodies(task.observed, task.frames)) return blank;
+  RepresentationOptions options = own.options;
+  options.points = 0;
+  if (options.kind == FeatureKind::fourier) options.kind = FeatureKind::srvf;
+  blank.representation = Representation::fit(task.observed, task.frames, options);
+  blank.representation.options.points = std::max(blank.representation.options.points, own.options.points);
   return blank;
 }
 
 }  // namespace
 
-std::vector<Shape> fill_by_features(const FilmTask& task, const Model& model, Scheme scheme) {
-  if (const std::optional<Model> stand_in = stand_in_for(model, task, scheme))
-    return fill_by_features(task, *stand_in, scheme);
+std::vector<Shape> fill_by_features(const FilmTask& task, const Model& fitted, Scheme scheme) {
+  const std::optional<Model> stand_in = needs_model(scheme) ? std::nullopt : std::optional(stand_in_for(fitted, task));
+  const Model& model = stand_in ? *stand_in : fitted;
+  if (!stand_in) check_not_crowded(model.representation, task.observed, task.frames);
   const int threads = task.execution.threads;
   Features seen = model.representation.to_features(task.observed, task.frames, {threads});
   Anchors anchors{task.times, std::move(seen.values)};

@@ -220,6 +220,7 @@ Shapes interpolate(const Model* model, const Shapes& observed, const Moments& mo
   for (Shape& outline : outlines) result.add(std::exchange(outline, {}));
   inherit_attributes(result, observed, sequences);
   result.set_scene(observed);
+  result.y_down = observed.y_points_down();
   if (!goes_by_groups(options.scheme)) result.pixel_size.reset();  // Those outlines are smoothed already.
   return result;
 }

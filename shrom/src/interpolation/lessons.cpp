@@ -16,16 +16,15 @@ struct Stretch {
 };
 
 /// The sequences with three frames or more in the corpus, each at a time of its own.
-std::vector<Stretch> films_in(const Corpus& corpus) {
-  const Shapes& shapes = corpus.shapes;
-  std::vector<Index> row_of(shapes.size(), -1);
-  for (Index row = 0; row < std::ssize(corpus.source); ++row) row_of[corpus.source[row]] = row;
+std::vector<Stretch> films_in(const Shapes& shapes, const Split& split) {
+  const auto is_held_out = [&](Index i) { return std::ranges::binary_search(split.held_out, i); };
+  const auto is_usable = [&](Index i) { return is_held_out(i) || std::ranges::binary_search(split.train, i); };
   std::vector<Stretch> films;
   for (std::vector<Index>& frames : shapes.sequences()) {
-    std::erase_if(frames, [&](Index i) { return row_of[i] < 0 || !std::isfinite(shapes.time[i]); });
+    std::erase_if(frames, [&](Index i) { return !is_usable(i) || !std::isfinite(shapes.time[i]); });
     const auto same_time = [&](Index a, Index b) { return shapes.time[a] == shapes.time[b]; };
     if (frames.size() < 3 || std::ranges::adjacent_find(frames, same_time) != frames.end()) continue;
-    const bool held_out = std::ranges::all_of(frames, [&](Index i) { return row_of[i] >= corpus.training; });
+    const bool held_out = std::ranges::all_of(frames, is_held_out);
     films.push_back({std::move(frames), held_out});
   }
   return films;
@@ -133,9 +132,9 @@ struct StretchLessons {
   std::vector<BridgeTrial> trials;
 };
 
-StretchLessons study_stretch(const Corpus& corpus, const Stretch& stretch, double trials_a_body, core::Random random) {
+StretchLessons study_stretch(const Shapes& shapes, const Representation& representation, const Stretch& stretch,
+                             double trials_a_body, core::Random random) {
   constexpr Index passages_a_body = 8;
-  const Shapes& shapes = corpus.shapes;
   const Tracks tracks = track(shapes, stretch.frames, 1);
   StretchLessons lessons;
   GeometryWorkspace workspace;
@@ -144,9 +143,9 @@ StretchLessons study_stretch(const Corpus& corpus, const Stretch& stretch, doubl
     const auto [entry, is_new] = rows.try_emplace(bodies, -1);
     if (!is_new) return entry->second;
     const Shape group = tracks.outlines(shapes, bodies);
-    if (!suits_one_curve(corpus.representation, group)) return entry->second;
-    RowF& features = lessons.features.emplace_back(corpus.representation.width());
-    corpus.representation.to_features(group, row_span(features, 0), workspace, shapes.pixel_size.value_or(0.0));
+    if (!suits_one_curve(representation, group)) return entry->second;
+    RowF& features = lessons.features.emplace_back(representation.width());
+    representation.to_features(group, row_span(features, 0), workspace, shapes.pixel_size.value_or(0.0));
     return entry->second = std::ssize(lessons.features) - 1;
   };
   const auto sighting_of = [&](const std::vector<Index>& bodies) {
@@ -202,12 +201,13 @@ Lessons join_lessons(std::vector<StretchLessons> parts, std::span<const Stretch>
 
 }  // namespace
 
-Lessons gather_lessons(const Corpus& corpus, const FitOptions& options, const Execution& execution) {
+Lessons gather_lessons(const Shapes& shapes, const Split& split, const Representation& representation,
+                       const FitOptions& options, const Execution& execution) {
   constexpr Index least_frames = 200;
   constexpr double full_trials = 1500;  // Some dozens for each entry of the bridge's trust.
-  const Shapes& shapes = corpus.shapes;
-  if (options.bridge_effort == 0.0 || shapes.time.empty()) return {};
-  const std::vector<Stretch> films = films_in(corpus);
+  if (shapes.time.empty()) return {.hindrance = "the shapes have no times"};
+  if (options.bridge_effort == 0.0) return {.hindrance = "bridge-effort is 0"};
+  const std::vector<Stretch> films = films_in(shapes, split);
   if (films.empty()) return {.hindrance = "no sequence has three frames or more, each at a time of its own"};
   std::vector<Stretch> stretches = cut_into_stretches(films);
   bound_stretches(stretches, shapes, options.seed);
@@ -219,9 +219,10 @@ Lessons gather_lessons(const Corpus& corpus, const FitOptions& options, const Ex
   const double trials_a_body = std::min(1.0, full_trials * std::min(1.0, 2 * options.bridge_effort) / contours[1]);
   std::vector<StretchLessons> parts(stretches.size());
   core::parallel_blocks(std::ssize(parts), 1, execution, "tracking", [&](Index s, Index /*end*/) {
-    parts[s] = study_stretch(corpus, stretches[s], trials_a_body, core::Random(options.seed, "lessons", s));
+    parts[s] =
+        study_stretch(shapes, representation, stretches[s], trials_a_body, core::Random(options.seed, "lessons", s));
   });
-  Lessons lessons = join_lessons(std::move(parts), stretches, corpus.representation.width());
+  Lessons lessons = join_lessons(std::move(parts), stretches, representation.width());
   if (lessons.frames_taught < least_frames || lessons.taught.empty()) {
     return {.hindrance = text("the tracks hold ", lessons.frames_taught, " shapes to learn from, and ", least_frames,
                               " are needed")};

@@ -38,11 +38,12 @@ struct Lessons {
   Index frames_taught = 0;          ///< Distinct shapes of groups.
   std::vector<BridgeTrial> trials;  ///< From the stretches that are held out.
   Shapes scene;                     ///< No shapes, but the corpus's walls, axis and pixel.
-  std::string hindrance;            ///< Why there is nothing to learn from, if that is so and there are times.
+  std::string hindrance;            ///< Why there is nothing to learn from, if that is so.
 };
 
-/// Tracks the corpus's films. Its shapes must still have their outlines.
-[[nodiscard]] Lessons gather_lessons(const Corpus& corpus, const FitOptions& options, const Execution& execution);
+/// Tracks the films among the split's shapes. Those that it holds out whole serve for the trials.
+[[nodiscard]] Lessons gather_lessons(const Shapes& shapes, const Split& split, const Representation& representation,
+                                     const FitOptions& options, const Execution& execution);
 
 /// Trains the bridge, and gives it the weight that it earns on the trials. Nothing without lessons.
 [[nodiscard]] std::optional<Bridge> fit_bridge(const Lessons& lessons, const Representation& representation,

@@ -118,8 +118,8 @@ std::optional<Shape> LevelBlend::drifted(const MatrixF& field, Index from) const
   }
   geometry::Untangler untangler;
   for (Index b = 0; b < shape.bodies(); ++b) {
-    untangler.untangle(shape.body(b));
-    if (geometry::signed_area(shapes_[from].body(b)) < 0.0) std::ranges::reverse(shape.body(b));
+    const bool is_hole = geometry::signed_area(shapes_[from].body(b)) < 0.0;
+    untangler.untangle(shape.body(b), is_hole);
   }
   return shape;
 }

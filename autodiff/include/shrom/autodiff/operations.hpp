@@ -1,6 +1,7 @@
 #pragma once
 
-// The operations of the tape, for float and double. Arguments must be on one tape, with sizes that fit.
+// The operations of the tape, for float and double. Arguments must be on one tape. If their sizes do not fit, an
+// operation throws InputError, with its name and both sizes.
 
 #include <shrom/autodiff/tape.hpp>
 
@@ -18,6 +19,7 @@ template <class T>
 void add_product(Var<T> x, const Parameter<T>& weights, Var<T> y);
 
 enum class Activation { relu, silu, prelu };
+inline constexpr const char* activation_names = "relu|silu|prelu";
 
 /// An activation followed by dropout. PReLU's slope for negative x is the 1 x 1 parameter `leak`.
 template <class T>

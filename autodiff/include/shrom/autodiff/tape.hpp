@@ -49,7 +49,7 @@ class alignas(64) Tape {
   /// A copy, without or with a gradient.
   [[nodiscard]] Var<T> constant(const ViewOf<T>& value);
   [[nodiscard]] Var<T> variable(const ViewOf<T>& value);
-  /// Memory that lasts until clear().
+  /// Zeroed memory that lasts until clear().
   template <class Item>
   [[nodiscard]] std::span<Item> scratch(Index count) {
     static_assert(std::is_trivially_destructible_v<Item>);

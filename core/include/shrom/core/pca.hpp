@@ -8,7 +8,7 @@ namespace shrom::core {
 struct Pca {
   RowF mean;      ///< D.
   MatrixF axes;   ///< D x components, one orthonormal axis a column, by falling variance.
-  Row variances;  ///< Along all D axes, with denominator n - 1.
+  Row variances;  ///< Along all D axes, with denominator n - 1. Of very wide data, the least share what is left evenly.
 };
 
 /// The first `components` principal components of the rows of `data`. Throws InputError without rows.

@@ -17,21 +17,28 @@ inline constexpr double gap_knee = 0.10;
 /// Makes one tour of the bodies of a cleaned shape. Results are valid until the next call.
 class Assembler {
  public:
+  /// A direction that no shape favours. Along an axis, a hole's connector would meet that of a satellite.
+  [[nodiscard]] static Point oblique() { return {-0.6, 0.8}; }
+
   /// Every body, joined to the others at nearest points by connectors that are walked out and back. A neck that
   /// thins to nothing and a gap that opens from nothing give the same tour, so it is continuous through pinch-off
   /// and coalescence. docs/method.md gives the shares.
-  const Tour& continuous(ShapeView shape);
+  /// A hole is one more body, which is walked clockwise. All ways to the middle of a ring are as short, so a hole's
+  /// connector leans towards `lean`, a unit vector or zero.
+  const Tour& continuous(ShapeView shape, const Point& lean = oblique());
 
   /// The paper's rule, for a loop of `count` points: the two largest bodies, left to right, with half the points
   /// each, starting and ending where they face each other. Each leg of the connector is a single step.
   const Tour& paper(ShapeView shape, Index count);
 
  private:
+  void find_joins(ShapeView shape, const Point& lean);
   void weigh_bodies(ShapeView shape);
   void visit(ShapeView shape, Index body, double entry, const Point& offset);
-  void walk(OutlineView body, double from, double to, const Point& offset, double weight);
+  void walk(ShapeView shape, Index body, double from, double to, const Point& offset, double weight);
 
   Joiner joiner_;
+  Shape leaning_;
   std::vector<Join> joins_;
   std::vector<double> weights_;  // Each body's share of the parameter, for a unit of length.
   double perimeter_ = 0.0;

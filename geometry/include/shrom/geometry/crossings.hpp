@@ -13,10 +13,11 @@ class Untangler {
   /// Two edges that cross, the lower first.
   [[nodiscard]] std::optional<std::pair<Index, Index>> find_crossing(OutlineView outline);
 
-  /// Makes the outline simple and anticlockwise without moving a point. Reversing the stretch between two crossing
+  /// Makes the outline simple without moving a point, and anticlockwise unless it is a hole.
+  /// Reversing the stretch between two crossing
   /// edges removes the crossing and shortens the outline, so this ends. The twisted part of a thin ligament
   /// becomes a ligament again, where cutting off the loop would lose all that hangs on it.
-  void untangle(std::span<Point> outline);
+  void untangle(std::span<Point> outline, bool is_hole = false);
 
  private:
   struct Extent {
@@ -28,5 +29,8 @@ class Untangler {
 
 /// Whether no two edges cross.
 [[nodiscard]] bool is_simple(OutlineView outline);
+
+/// Whether an edge of one outline crosses an edge of the other.
+[[nodiscard]] bool cross_each_other(OutlineView a, OutlineView b);
 
 }  // namespace shrom::geometry

@@ -37,7 +37,11 @@ struct Box {
   }
 };
 
-/// One frame, borrowed: any number of closed bodies.
+/// Whether a hole is a contour of its own, or is filled with whatever lies in it.
+enum class Holes : std::uint8_t { fill, keep };
+
+/// One frame, borrowed: any number of closed contours. One that lies inside another is a hole in it, and counts among
+/// bodies() here.
 struct ShapeView {
   const Point* points = nullptr;
   std::span<const Index> offsets;  ///< Body b is points[offsets[b]] up to points[offsets[b + 1]].
@@ -99,7 +103,7 @@ struct Shape {
 /// Whether the point lies inside, by the even-odd rule.
 [[nodiscard]] bool contains(OutlineView outline, const Point& point);
 
-/// The sum of the bodies' areas, whichever way each runs.
+/// The area of the bodies without their holes, whichever way each contour runs.
 [[nodiscard]] double area(ShapeView shape);
 [[nodiscard]] double perimeter(ShapeView shape);
 /// The centre of that area; the mean of the points if there is none.

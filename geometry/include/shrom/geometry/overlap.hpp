@@ -5,8 +5,8 @@
 namespace shrom::geometry {
 
 /// Intersection over union of the areas inside two shapes, where they lie. Exact along each of `lines` scan lines,
-/// which cross the shapes' longer side; with the default, the result is good to about 1e-3. Inside means a winding
-/// number other than zero for any one body. Two empty shapes give 0.
+/// which cross the shapes' longer side; with the default, the result is good to about 1e-3. A hole is not inside.
+/// Two empty shapes give 0.
 [[nodiscard]] double iou(ShapeView a, ShapeView b, Index lines = 256);
 
 }  // namespace shrom::geometry

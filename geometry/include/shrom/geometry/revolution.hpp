@@ -11,7 +11,7 @@ struct Mass {
 };
 
 /// The volume of the solids whose silhouettes the bodies are. Each turns about the line through its own centroid
-/// along `direction`, a unit vector; where its two sides differ, each makes half a turn.
+/// along `direction`, a unit vector; where its two sides differ, each makes half a turn. A hole is a cavity.
 [[nodiscard]] Mass revolved_volume(ShapeView shape, const Point& direction);
 
 /// The unit vector along which the shapes' outlines spread most about their centroids.

@@ -2,6 +2,7 @@
 
 #include <shrom/geometry/outline.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,6 +61,7 @@ struct Shapes : Attributes {
   std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
   std::vector<Line> walls;            ///< That bodies may touch, and never cross.
   std::vector<Line> mirrors;          ///< About which every shape is symmetric.
+  bool y_down = false;                ///< Whether y points down although the outlines are not pixel data themselves.
 
   [[nodiscard]] Index size() const { return std::ssize(shape_offsets) - 1; }
   [[nodiscard]] ShapeView operator[](Index i) const {
@@ -68,6 +70,9 @@ struct Shapes : Attributes {
             contact.size() == points.size() ? contact.data() : nullptr};
   }
 
+  /// As it does in images.
+  [[nodiscard]] bool y_points_down() const { return y_down || pixel_size.has_value(); }
+
   /// How many shapes make a task for one thread: fewer, the more points they have.
   [[nodiscard]] Index shapes_a_task() const {
     return std::clamp<Index>(16384 * size() / (std::ssize(points) + 1), 1, 64);
@@ -75,7 +80,9 @@ struct Shapes : Attributes {
 
   /// Appends a shape's outline. Its attributes are the caller's to append.
   void add(ShapeView shape);
-  /// Takes over what holds for all of the other's shapes: the pixel, the bounds, the axis, the walls and the mirrors.
+  /// Replaces each shape's outline by change(outline), and keeps all else.
+  void change_outlines(const std::function<Shape(ShapeView)>& change);
+  /// Takes over what holds for all of the other's shapes, from the pixel to the direction of y.
   void set_scene(const Shapes& other);
   /// The listed shapes with their attributes, in the listed order.
   [[nodiscard]] Shapes select(std::span<const Index> shapes) const;
@@ -93,5 +100,8 @@ struct Shapes : Attributes {
   /// sequences make up one.
   [[nodiscard]] std::vector<std::vector<Index>> sequences() const;
 };
+
+/// Makes each body a shape, with its holes and its frame's attributes. It is named FRAME:CONTOUR.
+[[nodiscard]] Shapes split_bodies(const Shapes& frames);
 
 }  // namespace shrom::geometry

@@ -4,9 +4,6 @@
 
 namespace shrom::geometry {
 
-/// The side of a pixel if the cleaned shape is a staircase on a square grid, in any units and at any place; else 0.
-[[nodiscard]] double staircase_pixel(ShapeView shape);
-
 /// Blurs each body along its arc length with a Gaussian.
 class Smoother {
  public:

@@ -10,14 +10,16 @@ struct Tour {
   Outline points;
   std::vector<double> shares;  ///< Of the parameter, for each edge. They sum to 1.
   std::vector<char> is_gap;    ///< Whether each edge is a connector rather than an outline.
+  std::vector<Index> bodies;   ///< The contour that each edge is part of, or for a connector that it leads to.
 
   void clear();
   /// Adds a point, with the edge that leaves it.
-  void add(const Point& point, double share, bool gap) {
+  void add(const Point& point, double share, bool gap, Index body = 0) {
     if (share <= 0.0) return;
     points.push_back(point);
     shares.push_back(share);
     is_gap.push_back(static_cast<char>(gap));
+    bodies.push_back(body);
   }
   /// Scales the shares to a sum of 1.
   void normalise();
@@ -26,7 +28,8 @@ struct Tour {
 /// A tour at N equal steps of its parameter.
 struct Loop {
   Outline points;
-  std::vector<double> gaps;  ///< The fraction of each step, from point i to the next, that is connector.
+  std::vector<double> gaps;   ///< The fraction of each step, from point i to the next, that is connector.
+  std::vector<Index> bodies;  ///< For each point, as in the tour.
 };
 
 /// Samples `count` points, from the parameter `seam` on.

@@ -19,7 +19,7 @@ void check_image_size(Index rows, Index columns);
 enum class ImageKind : std::uint8_t {
   frame,   ///< From a camera: noisy, and unevenly lit.
   mask,    ///< Two values, perhaps with soft edges.
-  labels,  ///< One value for each object, and zero between them.
+  labels,  ///< One value for each object, and zero or the lowest value between them.
   field,   ///< A volume fraction or a level set.
 };
 
@@ -50,6 +50,7 @@ struct TracedBody {
   bool touches_border = false;
   Verdict verdict = Verdict::kept;
   std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
+  std::vector<Outline> holes;
 };
 
 struct Tracing {
@@ -59,7 +60,8 @@ struct Tracing {
   std::optional<Shape> apparatus;  ///< Set for the frames of one scene, even if there is none.
 };
 
-/// Finds the outlines of the bodies in an image, to a fraction of a pixel, with their holes filled.
+/// Finds the outlines of the bodies in an image, to a fraction of a pixel. Pinholes are filled, and so is
+/// every hole in a camera frame, where it is glare.
 /// Throws InputError if a value is not finite, or an option is out of range.
 [[nodiscard]] Tracing trace_image(const Image& image, const TraceOptions& options = {});
 

@@ -17,7 +17,8 @@ inline constexpr Index max_bytes = Index{64} << 30;
 using ByteSource = std::function<void(std::span<char>)>;
 
 /// A file that appears whole or not at all: the bytes go to a temporary file beside the target, which commit() puts
-/// in its place. A link is written through; a device or pipe is written directly. Throws Error.
+/// in its place, with the old one's owner and permissions. A link is written through; a device or pipe is written
+/// directly. Throws Error.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -46,6 +47,12 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Makes a folder and those above it, unless they are there. Throws Error.
 void make_folder(const std::filesystem::path& path);
+
+/// The absolute path that all links lead to, whether or not a file is there.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// Equal for two paths just if they lead to one file, or would once it is made.
+[[nodiscard]] std::string file_identity(const std::filesystem::path& path);
 
 /// Whether the path names a device, a pipe or an open descriptor. None of these may be replaced.
 [[nodiscard]] bool is_stream(const std::filesystem::path& path);

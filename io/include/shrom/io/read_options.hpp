@@ -4,6 +4,7 @@
 #include <shrom/geometry/shapes.hpp>
 #include <shrom/geometry/tracing.hpp>
 #include <shrom/io/archive.hpp>
+#include <shrom/io/file_guard.hpp>
 #include <shrom/io/table.hpp>
 
 namespace shrom::io {
@@ -48,7 +49,9 @@ struct ReadOptions {
   std::vector<SideFile> tables;
   bool skip_broken = false;  ///< Reports a file that cannot be read as a notice, and goes on.
 
-  std::filesystem::path output;  ///< The file that the caller will write, which is not read from a folder.
+  /// May be null. It learns of every file that is read, and so refuses one that the caller is about to replace. An
+  /// output that lies in a folder is passed over if it holds no shapes, or is the same job's earlier output.
+  FileGuard* guard = nullptr;
   Decoders decoders;
   Execution execution;
   /// Is told, on the calling thread, of whatever was passed over or left out.
@@ -57,6 +60,7 @@ struct ReadOptions {
   std::function<void(const std::string& name, const geometry::Image&, const geometry::Tracing&)> traced;
 
   std::optional<double> frame_rate;  ///< Times are frame numbers, and are divided by it.
+  bool fill_holes = false;           ///< Fills every hole, with whatever lies in it.
 };
 
 /// Files whose names end so are pictures of earlier tracing, and are not read from folders.

@@ -19,13 +19,8 @@ namespace shrom::io {
 [[nodiscard]] std::string path_data(geometry::ShapeView shape, const geometry::Point& scale,
                                     const geometry::Point& offset);
 
-/// Whether y points down, as it does in outlines traced from images.
-[[nodiscard]] inline bool y_points_down(const geometry::Shapes& shapes) { return shapes.pixel_size.has_value(); }
-
 /// Writes a contact sheet: the shapes row by row, undistorted and captioned. They share one scale unless their sizes
-/// differ too much to be seen so. With `columns` 0, the sheet is about as wide as a screen. `y_down` draws shapes that
-/// do not say so themselves as an image would show them.
-void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shapes, Index columns = 0,
-                 bool y_down = false);
+/// differ too much to be seen so. With `columns` 0, the sheet is about as wide as a screen.
+void write_sheet(const std::filesystem::path& path, const geometry::Shapes& shapes, Index columns = 0);
 
 }  // namespace shrom::io

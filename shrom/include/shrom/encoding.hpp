@@ -1,0 +1,42 @@
+#pragma once
+
+// From shapes to codes. Whatever encodes or scores a shape goes through here.
+
+#include <shrom/codec.hpp>
+
+namespace shrom {
+
+/// Scratch memory for one thread's calls on single shapes. After the first few, those allocate nothing.
+struct Workspace {
+  GeometryWorkspace geometry;
+  Tape<float> tape;
+  std::vector<float> features;
+  Shape without_strays;
+  LeftOut left_out;  ///< Of the shape that was last encoded.
+};
+
+/// Writes the shape's code. Small, far bodies are left out of code and pose if the codec can make nothing of the shape
+/// with them. `pixel` is that of the shape's image, or 0. Throws InputError if it has no area, or is too crowded.
+Pose encode_shape(const Representation& representation, const Codec& codec, ShapeView shape, double pixel,
+                  std::span<float> code, Workspace& workspace);
+
+/// One row or entry for each shape.
+struct Encoding {
+  MatrixF features;  ///< With any strays.
+  MatrixF z;
+  std::vector<Pose> poses;
+  std::vector<LeftOut> left_out;
+};
+
+/// The same for the listed shapes. The message of an error names the shape.
+[[nodiscard]] Encoding encode_shapes(const Representation& representation, const Codec& codec, const Shapes& shapes,
+                                     std::span<const Index> rows, int threads = 0);
+
+/// Throws what encoding would throw for the first of the listed shapes that is too crowded.
+void check_not_crowded(const Representation& representation, const Shapes& shapes, std::span<const Index> rows);
+
+/// The listed shapes without those that are too crowded. Throws as above if that is most of them.
+[[nodiscard]] std::vector<Index> without_crowded(const Representation& representation, const Shapes& shapes,
+                                                 std::span<const Index> rows);
+
+}  // namespace shrom
