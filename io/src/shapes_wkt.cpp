@@ -144,7 +144,7 @@ std::optional<Shapes> read_wkt(std::string_view content, const Reading& reading)
   std::vector<Index> lines;
   while (rows.next()) {
     lines.push_back(rows.line());
-    for (std::size_t c = 0; c < columns.size(); ++c) columns[c].push_back(cell_text(rows.cells()[c]));
+    for (std::size_t c = 0; c < columns.size(); ++c) columns[c].push_back(cell_text(trim(rows.cells()[c])));
   }
   const auto wkt =
       std::ranges::find_if(columns, [](const auto& cells) { return std::ranges::count(cells, geometry_marker) > 0; });
