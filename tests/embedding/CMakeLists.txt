@@ -1,4 +1,4 @@
-# Tests that run whole programs: the examples, the tutorial, a fit that is interrupted, and an installed copy.
+# Tests that run whole programs: the examples, the tutorial, the guides, an interrupted fit, and an installed copy.
 
 add_test(NAME example-drops COMMAND shrom_command simulate --frames 600 -o drops.npz)
 add_test(NAME example-model COMMAND shrom_command fit drops.npz --widths 32 --steps 300 --map-effort 0 -o drops.shrom)
@@ -26,6 +26,17 @@ endif()
 get_directory_property(steps DIRECTORY ${PROJECT_SOURCE_DIR}/apps/tutorial DEFINITION steps)
 foreach(step ${steps})
   add_test(NAME tutorial-${step} COMMAND tutorial-${step} ${step}.svg)
+endforeach()
+
+# The commands of docs/guides/. The film guide reads a video, and writes its overlays as PNG.
+set(guides campaign collection embedding)
+get_target_property(formats shrom_formats COMPILE_DEFINITIONS)
+if("SHROM_WITH_VIDEO" IN_LIST formats AND "SHROM_WITH_PNG" IN_LIST formats)
+  list(APPEND guides film)
+endif()
+foreach(guide ${guides})
+  add_test(NAME guide-${guide} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/guides.sh ${guide} $<TARGET_FILE:shrom_command>
+                                       $<TARGET_FILE:example-main-job>)
 endforeach()
 
 add_test(NAME long-fit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/long_fit.sh $<TARGET_FILE:shrom_command>)
