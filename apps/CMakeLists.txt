@@ -1,8 +1,8 @@
 add_custom_target(programs) # The commands, without the tests and the examples.
 
-# Adds a program, or with STATIC a part that several share, from all sources in a folder.
+# Adds a program, or with STATIC a part that several share, from all sources in a folder and its rooms.
 function(shrom_add_app target folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if("STATIC" IN_LIST ARGN)
     add_library(${target} STATIC ${sources})
   else()
@@ -26,7 +26,7 @@ target_link_libraries(shrom_command PRIVATE shrom_report shrom_cli shrom_jet)
 set_target_properties(shrom_command PROPERTIES OUTPUT_NAME shrom)
 
 shrom_add_app(shrom-bench bench)
-target_link_libraries(shrom-bench PRIVATE shrom_cli shrom_jet)
+target_link_libraries(shrom-bench PRIVATE shrom_shrom shrom_cli shrom_jet)
 
 add_subdirectory(examples)
 add_subdirectory(tutorial)

@@ -30,7 +30,8 @@ function(shrom_add_small_program target source)
   target_link_libraries(${target} PRIVATE shrom::shrom ${ARGN})
 endfunction()
 
-# Adds one layer to the library: headers in MODULE/include, sources in MODULE/src and its rooms.
+# Adds one layer to the library: public headers in MODULE/include, and sources and private headers in MODULE/src.
+# The library does not export what private headers declare. A test or benchmark that needs it links shrom_MODULE.
 function(shrom_add_module module)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/src/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/core/src/kernels/") # Compiled once for each instruction set, below.
@@ -42,6 +43,9 @@ function(shrom_add_module module)
   set_target_properties(shrom_${module} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(shrom_${module} PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:-fno-semantic-interposition>)
   target_include_directories(shrom_${module} PRIVATE $<TARGET_PROPERTY:shrom,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_include_directories(shrom_${module} PUBLIC ${module}/src)
+  # GCC objects when a public class keeps its state in a private one.
+  target_compile_options(shrom_${module} PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-attributes>)
   target_link_libraries(shrom_${module} PRIVATE Eigen3::Eigen)
   target_sources(shrom PRIVATE $<TARGET_OBJECTS:shrom_${module}>)
 endfunction()

@@ -1,6 +1,7 @@
 #include <shrom/core/statistics.hpp>
 #include <shrom/design.hpp>
 #include <shrom/eval/embedding.hpp>
+#include <shrom/geometry/crossings.hpp>
 #include <shrom/geometry/distances.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/protocols.hpp>

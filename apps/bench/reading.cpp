@@ -20,6 +20,7 @@ void run_read(Call& call) {
 }  // namespace
 
 const Command read_command{"read", "INPUT", "time the reading of a file or folder",
-                           "The best of three rounds. For camera frames, bench/peers/frames.py is the peer.", run_read};
+                           "The best of three rounds. For camera frames, apps/bench/peers/frames.py is the peer.",
+                           run_read};
 
 }  // namespace shrom::cli

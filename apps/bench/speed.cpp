@@ -1,10 +1,10 @@
-#include <shrom/autoencoder.hpp>
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>
 #include <shrom/io/npy.hpp>
 #include <shrom/io/shapes_file.hpp>
 
 #include "benchmarks.hpp"
+#include "training/autoencoder.hpp"
 
 namespace shrom::cli {
 namespace {

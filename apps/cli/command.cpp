@@ -54,6 +54,27 @@ bool names_input(const Option& entry) { return entry.form == "FILE" || entry.for
 /// A second value of most options overrides the first. A second input or pattern would be lost without a word.
 bool takes_one_value(const Option& entry) { return names_input(entry) || entry.name == "pattern"; }
 
+/// The library writes: option `decimal=comma`. On the command line that is: --decimal comma.
+std::string with_flags(std::string message) {
+  constexpr std::string_view opening = "option `";
+  for (std::size_t begin = 0; (begin = message.find(opening, begin)) != std::string::npos;) {
+    const std::size_t end = message.find('`', begin + opening.size());
+    if (end == std::string::npos) break;
+    if (const std::size_t equals = message.find('=', begin); equals < end) message[equals] = ' ';
+    message.erase(end, 1).replace(begin, opening.size(), "--");
+  }
+  return message;
+}
+
+/// The groups with only those options that the command's short help shows. The last group is kept whole.
+std::vector<OptionGroup> main_options(std::vector<OptionGroup> groups, const Command& command) {
+  const std::vector<std::string_view> shown = split(command.main_options, '|');
+  if (shown.empty()) return groups;
+  for (OptionGroup& group : std::span(groups).first(groups.size() - 1))
+    std::erase_if(group.options, [&](const Option& entry) { return std::ranges::count(shown, entry.name) == 0; });
+  return groups;
+}
+
 void show_commands(std::ostream& out, const char* program, const char* summary, std::span<const Command> commands) {
   out << summary << "\n\nUsage: " << program << " COMMAND [ARGUMENTS]\n\n";
   for (const Command& command : commands)
@@ -69,6 +90,10 @@ Call::Call(std::string program, const Command& command, std::span<char*> argumen
     if (!quiet_) bar_.show(progress);
     return interruption == 0;
   };
+  execution_.notice = [this](const Notice& news) {
+    notice(news.message);
+    notices_.push_back(news);
+  };
 }
 
 Option Call::output_option(std::string help, bool optional) {
@@ -83,7 +108,10 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
       {"Every command",
        {option("threads", threads, {0, 1024}, "0: all cores; results do not depend on it"),
         option("quiet", quiet_, "print errors only"), option("json", as_json_, "print the result as one JSON object"),
-        option("help", help, "print this")}});
+        option("help", help, "print the help")}});
+  bool help_all = false;
+  if (!command_.main_options.empty())
+    groups.back().options.push_back(option("help-all", help_all, "print the help, with all options"));
   std::vector<Option> options;
   for (const OptionGroup& group : groups) options.insert(options.end(), group.options.begin(), group.options.end());
 
@@ -102,9 +130,9 @@ std::vector<std::filesystem::path> Call::parse(std::vector<OptionGroup> groups, 
       throw UsageError(text("--", given_.back(), ": ", error.what()));
     }
   }
-  if (help) {
+  if (help || help_all) {
     help = false;
-    show_help(groups);
+    show_help(std::exchange(help_all, false) ? groups : main_options(groups, command_));
     throw HelpShown();
   }
   std::vector<std::filesystem::path> operands(arguments_.begin() + optind, arguments_.end());
@@ -143,7 +171,7 @@ void Call::show_help(std::span<const OptionGroup> groups) const {
       constexpr std::size_t column = 28;
       std::cout << head
                 << (head.size() < column ? std::string(column - head.size(), ' ') : '\n' + std::string(column, ' '))
-                << entry.help;
+                << with_flags(entry.help);
       std::cout << (value.empty() || (entry.form.empty() && value == "off") ? "" : " [" + value + "]") << '\n';
     }
   }
@@ -151,12 +179,18 @@ void Call::show_help(std::span<const OptionGroup> groups) const {
 
 void Call::say(const std::string& line) {
   bar_.erase();
-  if (!quiet_ && !as_json_) std::cout << line << std::endl;
+  if (!quiet_ && !as_json_) std::cout << with_flags(line) << std::endl;
 }
 
 void Call::notice(const std::string& line) {
   bar_.erase();
-  if (!quiet_) std::cerr << line << '\n';
+  if (!quiet_) std::cerr << with_flags(line) << '\n';
+}
+
+Index Call::noticed(std::string_view kind) const {
+  Index count = 0;
+  for (const Notice& news : notices_) count += news.kind == kind ? news.count : 0;
+  return count;
 }
 
 void Call::finish() {
@@ -216,13 +250,13 @@ int run_program(const char* program, const char* summary, std::span<const Comman
   } catch (const HelpShown&) {
     return 0;
   } catch (const UsageError& error) {
-    std::cerr << prefix << error.what() << "\nUsage: " << program << ' ' << verb << ' ' << command->usage << "\n`"
-              << program << ' ' << verb << " --help` tells more.\n";
+    std::cerr << prefix << with_flags(error.what()) << "\nUsage: " << program << ' ' << verb << ' ' << command->usage
+              << "\n`" << program << ' ' << verb << " --help` tells more.\n";
     return 2;
   } catch (const std::bad_alloc&) {
     std::cerr << prefix << "out of memory\n";
   } catch (const std::exception& error) {
-    std::cerr << prefix << error.what() << '\n';
+    std::cerr << prefix << with_flags(error.what()) << '\n';
   }
   if (interruption != 0) std::raise(interruption);  // So that a calling script stops too.
   return 1;

@@ -28,6 +28,8 @@ struct Command {
   const char* summary;  ///< One line.
   const char* details;  ///< Paragraphs for its help.
   void (*run)(Call&);
+  /// The options that --help shows, between bars, if the rest are left to --help-all.
+  std::string_view main_options = {};
 };
 
 /// Options under a heading of the help.
@@ -64,6 +66,8 @@ class Call {
   void say(const std::string& line);
   /// A line about the input or the work.
   void notice(const std::string& line);
+  /// How often the library has told of this kind of thing.
+  [[nodiscard]] Index noticed(std::string_view kind) const;
   /// The result, for --json.
   Json json;
 
@@ -77,6 +81,7 @@ class Call {
   std::span<char*> arguments_;
   io::FileGuard guard_;
   std::vector<std::string> given_;
+  std::vector<Notice> notices_;
   std::string output_;
   bool needs_output_ = false;
   bool quiet_ = false;

@@ -3,8 +3,8 @@
 #include <shrom/model.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
-#include "summaries.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {
@@ -22,15 +22,7 @@ void run_decode(Call& call) {
   const Model model = Model::load(paths[0]);
   const Codes codes = grid.empty() ? read_codes(paths[1], model, format) : model.grid(grid[0], grid[1]);
   Shapes shapes = model.decode(codes, call.execution());
-
-  const RowF margin = (model.latent_high - model.latent_low) / 2;
-  Index outside = 0;
-  for (const auto z : codes.z.rowwise()) {
-    const bool far = (z - model.latent_high - margin).maxCoeff() > 0 || (z - model.latent_low + margin).minCoeff() < 0;
-    outside += far ? 1 : 0;
-  }
-  call.json.set("outside", outside);
-  if (outside > 0) call.notice(text(outside, " codes lie far outside the corpus's; their outlines are guesses"));
+  call.json.set("outside", call.noticed("far-codes"));
   if (grid.empty()) return deliver(call, shapes);
 
   shapes.parameters = codes.z.cast<double>();

@@ -4,11 +4,11 @@
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/svg.hpp>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 #include "jet/campaign.hpp"
 #include "report/page.hpp"
 #include "report/shape_figures.hpp"
-#include "summaries.hpp"
 
 namespace shrom::cli {
 namespace {

@@ -1,26 +1,33 @@
 #include <shrom/design.hpp>
-#include <shrom/io/table.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
+#include "commands/commands.hpp"
 
 namespace shrom::cli {
 namespace {
 
-/// An option that adds bounds, as NAME=VALUE or NAME=LOW:HIGH, each time that it is given.
-Option bounds_option(std::string name, std::string form, std::string help, std::vector<Bound>& bounds) {
-  const auto add = [&bounds](std::string_view list) {
-    for (const std::string_view entry : split(list, ',')) {
-      const std::size_t equals = entry.rfind('=');
-      const std::vector<std::string_view> ends = split(entry.substr(equals + 1), ':');
-      require(equals != std::string_view::npos && !ends.empty() && ends.size() <= 2, "'", entry,
-              "' is neither NAME=VALUE nor NAME=LOW:HIGH");
-      bounds.push_back({std::string(entry.substr(0, equals)),
-                        ends.front().empty() ? -HUGE_VAL : parse_number(ends.front()),
-                        ends.back().empty() ? HUGE_VAL : parse_number(ends.back())});
+std::string cell_for_people(const io::Column& column, Index row) {
+  if (const auto* texts = std::get_if<io::Column::Texts>(&column.values)) return (*texts)[row];
+  const double number = std::get<io::Column::Numbers>(column.values)[row];
+  if (column.name == "outside") return number > 0 ? "yes" : "no";
+  return column.name == "rank" ? text(number) : brief(number);
+}
+
+/// The first rows for people, and all of them for --json.
+void report_settings(Call& call, const io::Columns& settings) {
+  constexpr Index most_shown = 20;
+  std::vector<std::vector<std::string>> table(1 + settings.rows());
+  std::vector<Json> rows(settings.rows());
+  for (const io::Column& column : settings) {
+    table[0].push_back(column.name);
+    for (Index i = 0; i < settings.rows(); ++i) {
+      std::visit([&](const auto& values) { rows[i].set(column.name, values[i]); }, column.values);
+      table[1 + i].push_back(cell_for_people(column, i));
     }
-  };
-  return {std::move(name), std::move(form), std::move(help), nullptr, add};
+  }
+  call.json.set("settings", rows);
+  table.resize(1 + std::min(settings.rows(), most_shown));
+  call.say(tabulate(table));
 }
 
 void run_design(Call& call) {
@@ -28,69 +35,21 @@ void run_design(Call& call) {
   DesignOptions options;
   std::string outlines_file;
   const auto paths = call.parse(
-      {{"Options",
+      {{"Files",
         {call.output_option("the settings, as CSV"),
-         bounds_option("fix", "NAME=VALUE", "hold a parameter; may be repeated", options.bounds),
-         bounds_option("bound", "NAME=LOW:HIGH", "limit a parameter; either end may be left out", options.bounds),
-         option("count", options.count, {1, 1000}, "the most settings for each target"),
-         option("any-size", options.any_size, "match the shape alone, for a target in other units"),
-         option("outlines", outlines_file, "OUT", "also write the shapes that the settings are predicted to give"),
-         option("starts", options.starts, {1, 10'000}, "of the search"),
-         option("steps", options.steps, {1, 100'000}, "from each start"),
-         option("seed", options.seed, {0}, "of the starts")}},
+         option("outlines", outlines_file, "OUT", "also write the shapes that the settings are predicted to give")}},
+       {"The search", options_of(options)},
        inputs.options()},
       2);
   io::check_writable(call.output());
   if (!outlines_file.empty()) io::check_shapes_output(outlines_file);
   const Model model = Model::load(paths[0]);
-  const ParameterMap& map = parameter_map_of(model);
-  const Shapes targets = inputs.read(call, std::span(paths).subspan(1));
-  options.starts = std::max(options.starts, 2 * options.count);
-
-  std::vector<std::vector<std::string>> table{{"target", "rank"}};
-  table[0].insert(table[0].end(), map.names.begin(), map.names.end());
-  table[0].insert(table[0].end(), {"iou", "error_bound", "outside"});
-  io::CsvWriter csv(call.output());
-  for (const std::string& name : table[0]) csv.cell(name);
-  csv.end_row();
-  Shapes outlines;
-  outlines.y_down = model.y_points_down();
-  std::vector<Json> rows;
-  for (Index t = 0; t < targets.size(); ++t) {
-    call.execution().report("designing", t, targets.size());
-    const Design found = with_place([&] { return targets.place(t); },
-                                    [&] {
-                                      return design(model, targets[t], options, {call.execution().threads},
-                                                    targets.pixel_size.value_or(0.0));
-                                    });
-    if (found.iou[0] < 0.7) {
-      call.notice(targets.place(t) + ": no setting comes close to it" +
-                  (options.any_size ? "" : "; if it is in other units than the corpus, give --any-size"));
-    }
-    for (Index i = 0; i < found.parameters.rows(); ++i) {
-      std::vector<double> values(found.parameters.row(i).begin(), found.parameters.row(i).end());
-      values.insert(values.end(), {found.iou[i], found.prediction.errors[i], found.prediction.outside[i] ? 1.0 : 0.0});
-      csv.cell(targets.name(t));
-      csv.cell(i + 1);
-      Json& row = rows.emplace_back().set("target", targets.name(t)).set("rank", i + 1);
-      table.push_back({targets.name(t), text(i + 1)});
-      for (const double value : values) {
-        csv.cell(value);
-        row.set(table[0][table.back().size()], value);
-        table.back().push_back(brief(value));
-      }
-      table.back().back() = found.prediction.outside[i] ? "yes" : "no";
-      csv.end_row();
-      outlines.add(found.prediction.shapes[i]);
-      outlines.id.push_back(text(targets.name(t), "-", i + 1));
-    }
-  }
-  if (!outlines_file.empty()) io::write_shapes(outlines_file, outlines);
-  csv.commit();
-  call.json.set("settings", rows).set("output", call.output().string());
-  table.resize(std::min<std::size_t>(table.size(), 21));
-  call.say(tabulate(table));
-  call.say(text("Wrote ", rows.size(), " settings to ", call.output().string(),
+  const Designs found = design(model, inputs.read(call, std::span(paths).subspan(1)), options, call.execution());
+  if (!outlines_file.empty()) io::write_shapes(outlines_file, found.outlines);
+  io::write_csv(call.output(), found.settings);
+  report_settings(call, found.settings);
+  call.json.set("output", call.output().string());
+  call.say(text("Wrote ", found.settings.rows(), " settings to ", call.output().string(),
                 "; iou is that of the predicted shape with the target."));
 }
 

@@ -4,26 +4,10 @@
 #include <shrom/model.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
+#include "commands/commands.hpp"
 
 namespace shrom::cli {
 namespace {
-
-/// Takes the contours from each shape that cannot be encoded, so that it counts as an empty frame.
-void empty_unfit_shapes(const Model& model, Shapes& shapes) {
-  shapes.change_outlines([&](ShapeView shape) {
-    return geometry::has_body(shape) && !model.representation.is_too_crowded(shape) ? Shape(shape) : Shape();
-  });
-}
-
-void report_left_out(Call& call, const Codes& codes) {
-  const auto lacks_bodies = std::ranges::count_if(codes.left_out, &LeftOut::bodies);
-  const auto lacks_holes = std::ranges::count_if(codes.left_out, &LeftOut::holes);
-  call.json.set("with_bodies_left_out", lacks_bodies).set("with_holes_left_out", lacks_holes);
-  if (lacks_bodies > 0)
-    call.notice(text(lacks_bodies, " codes leave out small or far bodies; the column bodies_left_out counts them"));
-  if (lacks_holes > 0) call.notice(text(lacks_holes, " codes leave out holes; the column holes_left_out counts them"));
-}
 
 /// One row a shape; NaN for an empty frame.
 MatrixF features_of(const Model& model, const Shapes& shapes, std::span<const Index> filled, bool spectrum,
@@ -41,13 +25,13 @@ void run_encode(Call& call) {
   Inputs inputs;
   std::string features_file;
   bool spectrum = false;
-  bool keep_going = false;
+  EncodeOptions options;
   const auto paths = call.parse(
       {{"Options",
         {call.output_option("the codes, as CSV"),
          option("features", features_file, "OUT", "also write each shape's features, one a row, as .npy"),
          option("spectrum", spectrum, "make those the magnitudes of the SRVF's Fourier transform, for retrieval"),
-         option("keep-going", keep_going, "give a shape without area, or with too many bodies, an empty row")}},
+         options_of(options)[0]}},
        inputs.options()},
       2);
   io::check_writable(call.output());
@@ -55,19 +39,15 @@ void run_encode(Call& call) {
   const Model model = Model::load(paths[0]);
   require_usage(!spectrum || !features_file.empty(), "--spectrum goes with --features");
   require(!spectrum || model.representation.options.kind == FeatureKind::srvf, "--spectrum needs a model of SRVFs");
-  Shapes shapes = inputs.read(call, std::span(paths).subspan(1));
-  if (keep_going) empty_unfit_shapes(model, shapes);
-  const Codes codes = model.encode(shapes, call.execution());
+  const Shapes shapes = inputs.read(call, std::span(paths).subspan(1));
+  const Codes codes = model.encode(shapes, call.execution(), options);
 
   std::vector<Index> filled;
   std::vector<double> distances;
   for (Index i = 0; i < shapes.size(); ++i) {
-    if (shapes[i].bodies() > 0) {
-      filled.push_back(i);
-      distances.push_back(codes.distances[i]);
-    } else if (i - std::ssize(filled) < 10) {
-      call.notice(shapes.place(i) + (keep_going ? " cannot be encoded" : " has no body") + ", so its row is empty");
-    }
+    if (codes.is_empty(i)) continue;
+    filled.push_back(i);
+    distances.push_back(codes.distances[i]);
   }
   require(!filled.empty(), shapes.source, ": no shape has a body");
   if (!features_file.empty())
@@ -78,7 +58,8 @@ void run_encode(Call& call) {
   const double distance = core::median(distances);
   call.json.set("shapes", shapes.size()).set("empty", empty).set("dim", model.dimension());
   call.json.set("distance_median", distance).set("output", call.output().string());
-  report_left_out(call, codes);
+  call.json.set("with_bodies_left_out", call.noticed("bodies-left-out"));
+  call.json.set("with_holes_left_out", call.noticed("holes-left-out"));
   call.say(text("Wrote ", shapes.size(), " codes to ", call.output().string(),
                 empty > 0 ? text(", ", empty, " of them empty") : "",
                 ". Median distance from the corpus: ", brief(distance), " rad."));

@@ -2,20 +2,11 @@
 #include <shrom/io/file.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
-#include "summaries.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {
-
-/// The two values that `predict` puts after the parameters say nothing of how a shape was made.
-void drop_prediction_marks(Call& call, Shapes& shapes) {
-  std::vector<std::string>& names = shapes.parameter_names;
-  if (names.size() < 2 || names.end()[-2] != "error_bound" || names.back() != "outside") return;
-  names.resize(names.size() - 2);
-  shapes.parameters.conservativeResize(shapes.size(), std::ssize(names));
-  call.notice("error_bound and outside come from `predict`, and are not learned from.");
-}
 
 void run_fit(Call& call) {
   const auto began = std::chrono::steady_clock::now();
@@ -43,15 +34,13 @@ void run_fit(Call& call) {
     options = inherited;
   }
   Shapes shapes = inputs.read(call, paths);
-  drop_prediction_marks(call, shapes);
   const Screening screening = screen(shapes, options.screening, options.representation, call.execution());
   report_screening(call, shapes, screening, rejected);
 
-  FitControl control{.execution = call.execution(),
-                     .checkpoint = checkpoint,
-                     .start = start ? &*start : nullptr,
-                     .screening = &screening};
-  control.notice = [&](const std::string& line) { call.notice(line); };
+  const FitControl control{.execution = call.execution(),
+                           .checkpoint = checkpoint,
+                           .start = start ? &*start : nullptr,
+                           .screening = &screening};
   Model model;
   try {
     model = fit(std::move(shapes), options, control);
@@ -77,11 +66,14 @@ void run_fit(Call& call) {
 }  // namespace
 
 const Command fit_command{
-    "fit", "INPUT... -o model.shrom [--recipe R] [--dim D] [--seed S]", "learn a latent space from a corpus of shapes",
+    "fit",
+    "INPUT... -o model.shrom [--recipe R] [--dim D] [--seed S]",
+    "learn a latent space from a corpus of shapes",
     "Screens the shapes, holds a tenth out, learns a model from the rest, and scores it beside POD and PCA.\n"
     "With sequences and times it also learns in-between frames, and with parameters it learns to predict.\n"
     "After Ctrl-C or a kill, the same command goes on from OUTPUT.checkpoint to the same model.\n"
-    "Values in brackets are those of the recipe: try `shrom fit --recipe paper --help`.",
-    run_fit};
+    "Values in brackets are those of the recipe: try `shrom fit --recipe paper --help-all`.",
+    run_fit,
+    "output|from|recipe|dim|seed|holdout|remove-rotation|steps|table|pattern|split-bodies|pixel-size|frame-rate"};
 
 }  // namespace shrom::cli

@@ -1,6 +1,6 @@
 #include "cli/inputs.hpp"
-#include "commands.hpp"
-#include "summaries.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {

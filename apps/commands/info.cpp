@@ -2,8 +2,8 @@
 #include <shrom/io/archive.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
-#include "summaries.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {

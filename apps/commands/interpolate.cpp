@@ -3,8 +3,8 @@
 #include <shrom/protocols.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
-#include "summaries.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {
@@ -95,10 +95,6 @@ void run_interpolate(Call& call) {
   const Model* const model = loaded ? &*loaded : nullptr;
   require_usage(!loaded || paths.size() > 1, "name a film after the model");
   const Shapes observed = inputs.read(call, std::span(paths).subspan(loaded ? 1 : 0));
-  if (observed.time.empty()) {
-    call.notice(text("The frames have no times, so they are taken to be at 0, 1, 2, ...",
-                     observed.sequence.empty() ? " of one sequence" : ""));
-  }
 
   if (checking) {
     const std::array<std::filesystem::path, 1> truth{truth_file};

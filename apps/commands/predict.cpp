@@ -3,8 +3,8 @@
 #include <shrom/prediction.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
-#include "summaries.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {
@@ -20,26 +20,11 @@ void run_predict(Call& call) {
   io::check_shapes_output(call.output());
   const Model model = Model::load(paths[0]);
   const Settings settings = read_settings(paths[1], model, format);
-  Prediction prediction = predict(model, settings.parameters, call.execution());
-  Shapes& shapes = prediction.shapes;
-  shapes.id = settings.id;
-  shapes.label = settings.label;
-  shapes.sequence = settings.sequence;
-
-  // The error bound and the flag travel with each outline, as two more of its values.
-  const Index given = shapes.parameters.cols();
-  shapes.parameter_names.insert(shapes.parameter_names.end(), {"error_bound", "outside"});
-  shapes.parameters.conservativeResize(shapes.size(), given + 2);
+  const Prediction prediction = predict(model, settings, call.execution());
+  const Shapes& shapes = prediction.shapes;
   std::vector<std::string> outside;
   for (Index i = 0; i < shapes.size(); ++i) {
-    shapes.parameters.row(i).tail(2) << prediction.errors[i], prediction.outside[i] ? 1.0 : 0.0;
     if (prediction.outside[i]) outside.push_back(shapes.name(i));
-  }
-  if (!outside.empty()) {
-    call.notice(
-        text(outside.size(), " of ", shapes.size(), " rows lie outside the sampled envelope, the first being shape ",
-             outside[0],
-             "; their outlines are guesses, and their error bounds do not hold. `shrom info MODEL` lists the ranges."));
   }
   if (!codes_file.empty()) write_codes(codes_file, {.z = prediction.codes, .id = shapes.id});
   deliver(call, shapes);

@@ -3,9 +3,9 @@
 #include <shrom/shape_classes.hpp>
 
 #include "cli/inputs.hpp"
-#include "commands.hpp"
+#include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 #include "jet/campaign.hpp"
-#include "summaries.hpp"
 
 namespace shrom::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "summaries.hpp"
+#include "commands/summaries.hpp"
 
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/svg.hpp>

@@ -1,6 +1,7 @@
 #include "formats.hpp"
 
-#include <shrom/model.hpp>
+#include <shrom/core/error.hpp>
+#include <shrom/core/kernels.hpp>
 
 #include <dlfcn.h>
 
@@ -11,7 +12,7 @@ namespace shrom::formats {
 template <class Function>
 static Function* from_module(const char* name, const char* function) {
   Dl_info library{};
-  dladdr(version(), &library);
+  dladdr(core::kernels().name, &library);  // Any address in the library will do.
   const std::filesystem::path file = std::filesystem::path(library.dli_fname).replace_filename(name);
   void* const module = dlopen(file.c_str(), RTLD_LAZY);
   void* const found = module != nullptr ? dlsym(module, function) : nullptr;

@@ -2,6 +2,7 @@
 
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>
+#include <shrom/geometry/clean.hpp>
 #include <shrom/measures.hpp>
 
 #include "drawing.hpp"

@@ -1,6 +1,7 @@
 #include "page_data.hpp"
 
 #include <shrom/geometry/assembly.hpp>
+#include <shrom/geometry/separation.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/svg.hpp>
 

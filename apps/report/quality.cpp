@@ -193,8 +193,8 @@ std::string quality_html(const Atlas& atlas, const Execution& execution) {
 std::string predictions_html(const Atlas& atlas, const Execution& execution) {
   const Shapes real = predictable(atlas);
   if (real.size() == 0) return "";
-  const Prediction prediction = predict(atlas.model, real.parameters, execution);
-  const MatrixF codes = atlas.model.encode(real, execution).z;
+  const Prediction prediction = predict(atlas.model, real.parameters, execution.without_notices());
+  const MatrixF codes = atlas.model.encode(real, execution.without_notices()).z;
   std::string charts;
   const auto compare = [&](std::string_view quantity, const auto& value_of) {
     std::vector<double> truth;

@@ -1,7 +1,7 @@
 // Step 6. Two networks squeeze each SRVF through two numbers: the first term of Equation 5.
 
 #include <shrom/codec.hpp>
-#include <shrom/corpus.hpp>
+#include <shrom/trainer.hpp>
 
 #include "drops.hpp"
 #include "figure.hpp"

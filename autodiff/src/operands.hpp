@@ -3,6 +3,7 @@
 #include <shrom/autodiff/tape.hpp>
 #include <shrom/core/error.hpp>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::autodiff {
 
 /// Throws InputError unless the operands of the operation `fit`. Each has rows and columns.
@@ -17,3 +18,4 @@ void check_alike(const char* operation, const Var<T>& x, const Var<T>& y) {
 }
 
 }  // namespace shrom::autodiff
+#pragma GCC visibility pop

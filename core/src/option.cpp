@@ -41,6 +41,24 @@ Option list_option(std::string name, std::vector<T>& values, Range range, std::s
   return {std::move(name), std::is_integral_v<T> ? "N,..." : "X,...", std::move(help), get, set};
 }
 
+/// The words between white space. What stands in double quotes is kept together, and loses them.
+std::vector<std::string> words_of(std::string_view settings) {
+  std::vector<std::string> words(1);
+  bool quoted = false;
+  for (const unsigned char letter : settings) {
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (quoted || std::isspace(letter) == 0) {
+      words.back() += static_cast<char>(letter);
+    } else {
+      words.emplace_back();
+    }
+  }
+  require(!quoted, "a quotation mark in the options is never closed");
+  std::erase(words, "");
+  return words;
+}
+
 }  // namespace
 
 std::vector<std::string_view> split(std::string_view list, char separator) {
@@ -105,8 +123,7 @@ void set_option(std::span<const Option> options, std::string_view name, std::str
 
 void set_options(std::span<const Option> options, std::string_view settings) {
   for (const bool recipes : {true, false}) {
-    std::istringstream words{std::string(settings)};
-    for (std::string word; words >> word;) {
+    for (const std::string& word : words_of(settings)) {
       const std::size_t equals = word.find('=');
       require(equals != std::string::npos, "'", word, "' is not of the form name=value");
       if (word.starts_with("recipe=") == recipes) set_option(options, word.substr(0, equals), word.substr(equals + 1));

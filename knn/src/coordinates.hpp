@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::knn {
 
 /// The coordinates that the search works in: centred, scaled so that no power overflows, and for p = 2 turned to the
@@ -57,3 +58,4 @@ class Coordinates {
 [[nodiscard]] inline double to_root(double x, double p) { return p == 2 ? std::sqrt(x) : std::pow(x, 1 / p); }
 
 }  // namespace shrom::knn
+#pragma GCC visibility pop

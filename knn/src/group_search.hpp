@@ -2,6 +2,7 @@
 
 #include "tree.hpp"
 
+#pragma GCC visibility push(hidden)
 namespace shrom::knn {
 
 /// Queries that lie near each other go down the tree together. A node is then tested against many of them in one
@@ -57,3 +58,4 @@ class GroupSearch {
 };
 
 }  // namespace shrom::knn
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::knn {
 
 /// A balanced vantage-point tree over the distinct rows of a matrix, which it borrows.
@@ -37,3 +38,4 @@ struct Tree {
 };
 
 }  // namespace shrom::knn
+#pragma GCC visibility pop

@@ -29,6 +29,9 @@ check_library() {
     fail "the library needs the above"
   fi
   if nm -D --defined-only "$1" | grep -v shrom; then fail "the library exports the above"; fi
+  if nm -DC --defined-only "$1" | grep -E 'shrom::(Corpus|Checkpoint|Objective|fit_autoencoder|io::read_any_format)'; then
+    fail "the library exports the above, which is private"
+  fi
   if nm -DC --undefined-only "$1" |
     grep -E ' (std::c(out|err|log)|std(out|err)|_*(printf|puts)(_chk)?|_?exit|omp_set_.*|fe(set|enable).*|setenv|setlocale|signal|sigaction)(@|$)'; then
     fail "the library calls the above"

@@ -3,9 +3,9 @@
 #include <shrom/eval/rings.hpp>
 #include <shrom/knn/vp_tree.hpp>
 
+#include "eval/three_groups.hpp"
 #include "support/catch.hpp"
 #include "support/samples.hpp"
-#include "three_groups.hpp"
 
 #include <complex>
 #include <numeric>

@@ -2,9 +2,9 @@
 #include <shrom/eval/embedding.hpp>
 #include <shrom/eval/partitions.hpp>
 
+#include "eval/three_groups.hpp"
 #include "support/catch.hpp"
 #include "support/samples.hpp"
-#include "three_groups.hpp"
 
 #include <numeric>
 

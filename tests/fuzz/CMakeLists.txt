@@ -5,16 +5,17 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/tracing/*.cpp)
-foreach(name core/src/cores core/src/parallel core/src/random core/src/statistics geometry/src/box_tree geometry/src/clean
-             geometry/src/curve/nesting geometry/src/curve/point_order geometry/src/distances
-             geometry/src/facets geometry/src/outline
-             geometry/src/overlap geometry/src/shapes)
-  list(APPEND sources ${root}/${name}.cpp)
+foreach(name cores option parallel random statistics)
+  list(APPEND sources ${root}/core/src/${name}.cpp)
+endforeach()
+foreach(name box_tree clean measures/distances measures/overlap nesting outline point_order shapes walls)
+  list(APPEND sources ${root}/geometry/src/curve/${name}.cpp)
 endforeach()
 
 add_executable(fuzz-readers readers.cpp ${sources})
 set_target_properties(fuzz-readers PROPERTIES CXX_STANDARD 20 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
-target_include_directories(fuzz-readers PRIVATE .. ${root}/core/include ${root}/geometry/include ${root}/io/include)
+target_include_directories(fuzz-readers PRIVATE .. ${root}/core/include ${root}/geometry/include ${root}/io/include
+                                                ${root}/geometry/src ${root}/io/src)
 target_link_libraries(fuzz-readers PRIVATE Eigen3::Eigen)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzz-readers PRIVATE -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})

@@ -22,5 +22,5 @@ inline std::vector<double> areas_of(const shrom::geometry::Shapes& shapes) {
 
 /// Options that gather the notices in `notices`, a line each.
 inline shrom::io::ReadOptions noting(std::string& notices) {
-  return {.notice = [&notices](const std::string& line) { notices += line + '\n'; }};
+  return {.execution = {.notice = [&notices](const shrom::Notice& notice) { notices += notice.message + '\n'; }}};
 }

@@ -1,4 +1,4 @@
-// What decoding needs of geometry/src: outline.cpp, srvf.cpp and crossings.cpp.
+// What decoding needs of geometry/src/curve: outline.cpp, srvf.cpp and crossings.cpp.
 
 const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
 const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];

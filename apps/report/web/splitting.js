@@ -1,4 +1,4 @@
-// geometry/src/splitting.cpp, function by function. The reasons are given there.
+// geometry/src/assembly/splitting.cpp, function by function. The reasons are given there.
 
 function findLegs(gaps) {
   const n = gaps.length;

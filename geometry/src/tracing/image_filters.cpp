@@ -1,4 +1,4 @@
-#include "image_filters.hpp"
+#include "tracing/image_filters.hpp"
 
 #include <shrom/core/statistics.hpp>
 

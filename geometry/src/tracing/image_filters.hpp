@@ -2,6 +2,7 @@
 
 #include <shrom/geometry/tracing.hpp>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::geometry {
 
 /// A Gaussian blur with a deviation of one pixel. The image goes on beyond its border as it is there.
@@ -33,3 +34,4 @@ class Background {
 };
 
 }  // namespace shrom::geometry
+#pragma GCC visibility pop

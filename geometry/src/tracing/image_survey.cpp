@@ -1,4 +1,4 @@
-#include "image_survey.hpp"
+#include "tracing/image_survey.hpp"
 
 #include <shrom/core/error.hpp>
 #include <shrom/core/statistics.hpp>

@@ -4,6 +4,7 @@
 
 // What an image shows about itself, so that it can be traced without options.
 
+#pragma GCC visibility push(hidden)
 namespace shrom::geometry {
 
 struct ImageSurvey {
@@ -35,3 +36,4 @@ void check_finite(const MatrixViewF& image);
 [[nodiscard]] Polarity frame_polarity(const Image& smooth);
 
 }  // namespace shrom::geometry
+#pragma GCC visibility pop

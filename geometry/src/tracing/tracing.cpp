@@ -3,9 +3,9 @@
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/tracing.hpp>
 
-#include "image_filters.hpp"
-#include "image_survey.hpp"
-#include "verdicts.hpp"
+#include "tracing/image_filters.hpp"
+#include "tracing/image_survey.hpp"
+#include "tracing/verdicts.hpp"
 
 #include <algorithm>
 #include <map>
@@ -73,7 +73,7 @@ Bodies trace_labels(const MatrixViewF& image, const ImageSurvey& survey, const T
   double covered = 0.0;
   for (const auto& [label, box] : boxes) covered += box.size().prod();
   require(covered <= 32.0 * image.size(), "it was taken for a label image, but its ", boxes.size(),
-          " values are each scattered all over it; say what it is with --image-kind");
+          " values are each scattered all over it; say what it is with option `image-kind`");
   Bodies bodies;
   for (const auto& [label, box] : boxes) {
     const auto corner = box.low.cast<Index>().eval();

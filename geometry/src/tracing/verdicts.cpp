@@ -1,4 +1,4 @@
-#include "verdicts.hpp"
+#include "tracing/verdicts.hpp"
 
 #include <shrom/core/error.hpp>
 #include <shrom/core/statistics.hpp>

@@ -4,6 +4,7 @@
 
 #include <shrom/geometry/tracing.hpp>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::geometry {
 
 /// In square pixels.
@@ -45,3 +46,4 @@ void drop_blurred(std::vector<TracedBody>& bodies, const Image& field, double co
 void drop_at_border(Tracing& tracing, std::optional<Border> rule);
 
 }  // namespace shrom::geometry
+#pragma GCC visibility pop

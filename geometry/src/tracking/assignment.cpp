@@ -1,7 +1,7 @@
 // The Hungarian method by shortest augmenting paths. Rows are added one at a time; each search stops at the nearest
 // free column, which in a film lies close by, so the whole takes near-linear time.
 
-#include "assignment.hpp"
+#include "tracking/assignment.hpp"
 
 #include <cmath>
 #include <queue>

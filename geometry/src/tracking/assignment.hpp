@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::geometry {
 
 inline constexpr Index unassigned = -1;
@@ -19,3 +20,4 @@ struct Offer {
 [[nodiscard]] std::vector<Index> assign_least_cost(const std::vector<std::vector<Offer>>& offers, Index columns);
 
 }  // namespace shrom::geometry
+#pragma GCC visibility pop

@@ -1,7 +1,7 @@
 // Each link begins as a group, and each body without one as a group by itself. Two groups are then joined if a body of
 // one, moved on to the next frame, meets a body of the other, and the two together keep their area better than apart.
 
-#include "groups.hpp"
+#include "tracking/groups.hpp"
 
 #include <shrom/geometry/joins.hpp>
 

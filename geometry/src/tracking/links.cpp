@@ -1,7 +1,7 @@
 // Each possible link gets the logarithm of its odds: how much likelier the two bodies are as one, than as one that
 // vanishes and another that appears. The links of an interval are the assignment with the best odds.
 
-#include "links.hpp"
+#include "tracking/links.hpp"
 
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>

@@ -3,10 +3,11 @@
 #include <shrom/geometry/box_tree.hpp>
 #include <shrom/geometry/tracking.hpp>
 
-#include "assignment.hpp"
+#include "tracking/assignment.hpp"
 
 #include <numbers>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::geometry {
 
 /// The radius of a disc of the body's area.
@@ -32,3 +33,4 @@ struct Links {
 [[nodiscard]] BodyTree tree_of_centres(const Tracks& film, Index frame);
 
 }  // namespace shrom::geometry
+#pragma GCC visibility pop

@@ -2,7 +2,7 @@
 #include <shrom/geometry/clean.hpp>
 #include <shrom/geometry/tracking.hpp>
 
-#include "groups.hpp"
+#include "tracking/groups.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Formats that users bring, and that a library in Python reads in one call.
 
-#include "../formats.hpp"
+#include "shapes/formats.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "name_times.hpp"
+#include "shapes/name_times.hpp"
 
 #include <shrom/core/error.hpp>
 #include <shrom/io/file.hpp>
@@ -59,7 +59,8 @@ std::optional<std::size_t> place_of_time(std::span<const NumberedName> names, co
   const bool follows_a_number = frame.size() > 2 && frame.end()[-3] == '#' && last + 1 == names[0].numbers.size();
   if (!follows_a_number || is_fractional(last) || !is_fractional(last - 1)) return last;
   require(varying.empty(), example.string(),
-          ": it is not clear which number of its name is the time; say so with --pattern, as in 'interface-{time}-*'");
+          ": it is not clear which number of its name is the time; say so with option `pattern=interface-{time}-*`, or "
+          "the like");
   return std::nullopt;
 }
 

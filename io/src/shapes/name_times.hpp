@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#pragma GCC visibility push(hidden)
 namespace shrom::io {
 
 /// The times in the names of a solver's files, which lie in one folder. It is the one number that varies among them,
@@ -12,3 +13,4 @@ namespace shrom::io {
 [[nodiscard]] std::vector<std::optional<double>> times_in_names(std::span<const std::filesystem::path> files);
 
 }  // namespace shrom::io
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <shrom/eval/dbscan.hpp>
 #include <shrom/eval/kmeans.hpp>
+#include <shrom/io/columns.hpp>
 #include <shrom/model.hpp>
 
 namespace shrom {
@@ -56,6 +57,9 @@ struct Clusters {
 /// Throws InputError if there is no shape, or the options do not suit the method or the model.
 [[nodiscard]] Clusters cluster(const Model& model, const Shapes& shapes, const ClusterOptions& options = {},
                                const Execution& execution = {});
+
+/// A row for each of the clustered shapes: shape, cluster, distance, and membership0, membership1, ... of any rings.
+[[nodiscard]] io::Columns to_columns(const Clusters& clusters, const Shapes& shapes);
 
 /// Where features are clustered: SRVFs on the sphere, and all others as they are.
 [[nodiscard]] eval::Space shape_space(const Representation& representation);

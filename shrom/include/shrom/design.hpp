@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shrom/io/columns.hpp>
 #include <shrom/prediction.hpp>
 
 namespace shrom {
@@ -14,11 +15,13 @@ struct Bound {
 struct DesignOptions {
   std::vector<Bound> bounds;  ///< The other parameters range over what the corpus sampled.
   Index count = 5;            ///< The most settings to return.
-  Index starts = 96;
-  Index steps = 120;
-  bool any_size = false;  ///< Match the shape alone, for a target in other units.
-  Index seed = 0;
+  Index starts = 96;          ///< Of the search. More find more of the distinct settings, and take longer.
+  Index steps = 120;          ///< Of descent from each start.
+  bool any_size = false;      ///< Match the shape alone, for a target in other units.
+  Index seed = 0;             ///< Of the starts.
 };
+
+[[nodiscard]] std::vector<Option> options_of(DesignOptions& options);
 
 /// Settings, best first. No two are alike: they differ by a tenth of its range in some parameter.
 struct Design {
@@ -31,5 +34,14 @@ struct Design {
 /// `pixel` is that of the target's image, if known. Throws InputError for a bound that names no parameter.
 [[nodiscard]] Design design(const Model& model, ShapeView target, const DesignOptions& options = {},
                             const Execution& execution = {}, double pixel = 0.0);
+
+struct Designs {
+  io::Columns settings;  ///< A row a setting: target, rank, each parameter, iou, error_bound and outside.
+  Shapes outlines;       ///< What each is predicted to give, named TARGET-RANK.
+};
+
+/// The same for each of several targets. One that no setting comes close to gets a notice.
+[[nodiscard]] Designs design(const Model& model, const Shapes& targets, const DesignOptions& options = {},
+                             const Execution& execution = {});
 
 }  // namespace shrom

@@ -28,6 +28,9 @@ struct Evaluation {
   Figures chance;  ///< The chance values that depend on the shapes.
   Figures corpus;  ///< Of the shapes themselves, with "entropy_NAME" for each parameter.
   std::vector<std::string> remarks;
+
+  /// All of the above in one list. Those of the baselines and of chance begin with pod_, pca_xy_ and chance_.
+  [[nodiscard]] Figures all_figures() const;
 };
 
 /// Every measure of docs/evaluation.md. Empty frames are passed over.

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <shrom/model.hpp>
-#include <shrom/objective.hpp>
 
 #include <memory>
 
 namespace shrom {
+
+struct ShapeGraph;
 
 /// Neighbour graphs, by the data and options that made them.
 using GraphCache = std::map<std::string, std::shared_ptr<const ShapeGraph>>;
@@ -23,8 +24,6 @@ struct FitControl {
   GraphCache* graphs = nullptr;
   /// The verdicts of screen() with the same options, if the caller has them already.
   const Screening* screening = nullptr;
-  /// Is told what became of a checkpoint that was found.
-  std::function<void(const std::string&)> notice;
 };
 
 /// The options to begin from when a model is trained further: its own, but for the length of training.

@@ -2,11 +2,12 @@
 
 #include <shrom/bridge.hpp>
 #include <shrom/codec.hpp>
-#include <shrom/corpus.hpp>
-#include <shrom/encoding.hpp>
 #include <shrom/io/table.hpp>
 #include <shrom/landmarks.hpp>
+#include <shrom/options.hpp>
 #include <shrom/parameter_map.hpp>
+#include <shrom/summary.hpp>
+#include <shrom/workspace.hpp>
 
 namespace shrom {
 
@@ -22,7 +23,15 @@ struct Codes {
   std::vector<double> distances;  ///< From each shape to the corpus, in radians. Decoding does not read it.
   std::vector<std::string> id;    ///< May be empty.
   std::vector<LeftOut> left_out;  ///< What each code does not hold of its shape. Decoding does not read it.
+
+  [[nodiscard]] bool is_empty(Index row) const { return z.row(row).array().isNaN().all(); }
 };
+
+struct EncodeOptions {
+  bool keep_going = false;  ///< Gives a shape that cannot be encoded an empty row and a notice, in place of an error.
+};
+
+[[nodiscard]] std::vector<Option> options_of(EncodeOptions& options);
 
 /// Throws InputError unless a shape can be decoded from these.
 void check_code(std::span<const float> code, const Pose& pose);
@@ -62,7 +71,9 @@ struct Model {
   [[nodiscard]] bool held_out(ShapeView shape) const;
 
   /// Throws InputError, naming the shape, if one has contours but no area, or is too crowded for one code.
-  [[nodiscard]] Codes encode(const Shapes& shapes, const Execution& execution = {}) const;
+  [[nodiscard]] Codes encode(const Shapes& shapes, const Execution& execution = {},
+                             const EncodeOptions& how = {}) const;
+  /// Codes far outside the corpus's get a notice.
   [[nodiscard]] Shapes decode(const Codes& codes, const Execution& execution = {}) const;
 
   /// Writes dimension() numbers to `code`. Small, far bodies are left out of code and pose if the model can make

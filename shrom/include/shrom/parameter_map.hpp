@@ -1,7 +1,6 @@
 #pragma once
 
 #include <shrom/codec.hpp>
-#include <shrom/corpus.hpp>
 
 namespace shrom {
 
@@ -47,9 +46,5 @@ struct ParameterMap {
 
 /// How the remark of a fit begins that gives the reason for having no map.
 inline constexpr std::string_view prediction_not_learned = "prediction is not learned, since ";
-
-/// Learns from the shapes whose parameters are all known. Nothing if the corpus has none that vary, or too few; the
-/// fit's remarks then say why.
-[[nodiscard]] std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec& codec, Fitting& fitting);
 
 }  // namespace shrom

@@ -27,4 +27,8 @@ struct Settings {
 [[nodiscard]] Settings read_settings(const std::filesystem::path& path, const Model& model,
                                      const io::TableOptions& format = {});
 
+/// The same for such a table, ready to be written: each outline has its id, label and sequence, and two more
+/// parameters, error_bound and outside. A fit does not learn from those two.
+[[nodiscard]] Prediction predict(const Model& model, const Settings& settings, const Execution& execution = {});
+
 }  // namespace shrom

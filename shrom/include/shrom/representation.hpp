@@ -1,16 +1,10 @@
 #pragma once
 
 #include <shrom/core/execution.hpp>
-#include <shrom/geometry/assembly.hpp>
-#include <shrom/geometry/clean.hpp>
-#include <shrom/geometry/connector_tuning.hpp>
-#include <shrom/geometry/crossings.hpp>
+#include <shrom/core/option.hpp>
 #include <shrom/geometry/fourier.hpp>
 #include <shrom/geometry/pose.hpp>
-#include <shrom/geometry/separation.hpp>
 #include <shrom/geometry/shapes.hpp>
-#include <shrom/geometry/smoothing.hpp>
-#include <shrom/geometry/splitting.hpp>
 
 namespace shrom {
 
@@ -38,41 +32,22 @@ struct RepresentationOptions {
   bool untangle = true;
 };
 
+[[nodiscard]] std::vector<Option> options_of(RepresentationOptions& options);
+
 /// The contours of a shape that its features do not hold.
 struct LeftOut {
   Index bodies = 0;
   Index holes = 0;
 };
 
-/// Scratch memory for one thread. Once it has seen shapes as large, nothing more is allocated.
-struct GeometryWorkspace {
-  geometry::Cleaner clean;
-  geometry::Smoother smooth;
-  geometry::Assembler assembler;
-  geometry::Loop loop;
-  geometry::ConnectorTuner tune;
-  std::vector<geometry::Complex> series;
-  geometry::Splitter split;
-  geometry::Untangler untangler;
-  geometry::Separator separate;
-  Shape filled;
-  Shape largest;
-  Shape shape;
-  LeftOut left_out;  ///< Of the shape that was last turned into features.
-};
+// See geometry_workspace.hpp.
+struct GeometryWorkspace;
+struct Assembled;
 
 /// Shapes as vectors, one a row, and what the vectors leave out.
 struct Features {
   MatrixF values;
   std::vector<Pose> poses;
-};
-
-/// A shape as one closed curve, and where it was. The references are into a workspace.
-struct Assembled {
-  const Shape& contours;  ///< Cleaned.
-  const Shape& smoothed;
-  const geometry::Tour& tour;
-  Pose pose;
 };
 
 /// Whether any of the listed shapes has, once cleaned, more than one contour.
@@ -130,5 +105,9 @@ struct Representation {
   /// The angle between the curves of two rows of features, in radians: Equation 3, for SRVFs.
   [[nodiscard]] double geodesic(std::span<const float> a, std::span<const float> b) const;
 };
+
+/// The listed shapes without those that are too crowded. Throws InputError, naming the first, if that is most of them.
+[[nodiscard]] std::vector<Index> without_crowded(const Representation& representation, const Shapes& shapes,
+                                                 std::span<const Index> rows);
 
 }  // namespace shrom

@@ -26,6 +26,7 @@ typedef enum shrom_status {
 typedef struct shrom_shapes shrom_shapes;
 typedef struct shrom_model shrom_model;
 typedef struct shrom_workspace shrom_workspace;
+typedef struct shrom_table shrom_table;
 
 /* One frame, borrowed. Body b is the closed polygon of points offsets[b] to offsets[b + 1] - 1. */
 typedef struct shrom_shape {
@@ -38,6 +39,19 @@ typedef struct shrom_shape {
 typedef struct shrom_pose {
   double x, y, size, angle;
 } shrom_pose;
+
+/* The contours of a shape that its code does not hold. */
+typedef struct shrom_left_out {
+  ptrdiff_t bodies, holes;
+} shrom_left_out;
+
+/* Something that the caller should know, and that did not stop the call. */
+typedef struct shrom_notice {
+  const char* kind; /* A fixed name, such as "far-codes". docs/embedding.md lists them. */
+  const char* message;
+  ptrdiff_t count;         /* How often it happened. */
+  const ptrdiff_t* shapes; /* Null, or the positions of the `count` shapes that it concerns. */
+} shrom_notice;
 
 /* How a long call runs. A null pointer, like all zeros, means every core and no reports. */
 typedef struct shrom_execution {
@@ -63,26 +77,64 @@ typedef struct shrom_field {
 const char* shrom_version(void);
 /* Why this thread's last failed call failed. Valid until its next failure. */
 const char* shrom_message(void);
+/* The notices of this thread's last call that takes a shrom_execution, or reads. Valid until its next such call. */
+ptrdiff_t shrom_notice_count(void);
+shrom_status shrom_notice_get(ptrdiff_t index, shrom_notice* notice);
 
 /* Sets of shapes. Each *_free function accepts null. */
 
 shrom_status shrom_shapes_new(shrom_shapes** shapes);
 /* From a file or folder, in any format that needs no optional library. */
 shrom_status shrom_shapes_read(const char* path, shrom_shapes** shapes);
+/* The same with the commands' options for reading, as in "split-bodies=on table=\"my runs.csv\"", or null. */
+shrom_status shrom_shapes_read_with(const char* path, const char* options, const shrom_execution* execution,
+                                    shrom_shapes** shapes);
 /* As .npz, .csv, .txt or .svg. */
 shrom_status shrom_shapes_write(const shrom_shapes* shapes, const char* path);
 void shrom_shapes_free(shrom_shapes* shapes);
 
-/* Appends a copy. All shapes are added before times or parameters are set. */
+/* Appends a copy. All shapes are added before anything is set for each of them. */
 shrom_status shrom_shapes_add(shrom_shapes* shapes, const shrom_shape* shape);
 /* One time for each shape, and the number of the film that it belongs to (null: all are of one film). */
 shrom_status shrom_shapes_set_times(shrom_shapes* shapes, const double* times, const ptrdiff_t* sequences);
 /* `names` are separated by commas, and `values` has a row for each shape. */
 shrom_status shrom_shapes_set_parameters(shrom_shapes* shapes, const char* names, const double* values);
+/* One text for each shape. Name sequences after setting times, which numbers them. */
+shrom_status shrom_shapes_set_ids(shrom_shapes* shapes, const char* const* texts);
+shrom_status shrom_shapes_set_labels(shrom_shapes* shapes, const char* const* texts);
+shrom_status shrom_shapes_set_sequences(shrom_shapes* shapes, const char* const* texts);
+/* Says that the outlines were traced from pixels of this size, so that their steps are smoothed and y points down.
+ * The coordinates stay as they are. 0 means exact outlines. */
+shrom_status shrom_shapes_set_pixel_size(shrom_shapes* shapes, double size);
+/* Says that y points down, for pictures of exact outlines. */
+shrom_status shrom_shapes_set_y_down(shrom_shapes* shapes);
 
 ptrdiff_t shrom_shapes_count(const shrom_shapes* shapes);
 /* The result is valid until the set is changed or freed. */
 shrom_status shrom_shapes_get(const shrom_shapes* shapes, ptrdiff_t index, shrom_shape* shape);
+/* So are these. They are null, or 0, if the set has no such thing. */
+const char* shrom_shapes_id(const shrom_shapes* shapes, ptrdiff_t index);
+const char* shrom_shapes_label(const shrom_shapes* shapes, ptrdiff_t index);
+const char* shrom_shapes_sequence(const shrom_shapes* shapes, ptrdiff_t index);
+const double* shrom_shapes_times(const shrom_shapes* shapes);
+ptrdiff_t shrom_shapes_parameters(const shrom_shapes* shapes);
+const char* shrom_shapes_parameter_name(const shrom_shapes* shapes, ptrdiff_t index);
+const double* shrom_shapes_parameter_values(const shrom_shapes* shapes); /* A row for each shape. */
+double shrom_shapes_pixel_size(const shrom_shapes* shapes);
+int shrom_shapes_y_down(const shrom_shapes* shapes);
+
+/* Tables of results, with the columns of the commands' CSV files. What they return is valid until they are freed. */
+
+ptrdiff_t shrom_table_rows(const shrom_table* table);
+ptrdiff_t shrom_table_columns(const shrom_table* table);
+const char* shrom_table_name(const shrom_table* table, ptrdiff_t column);
+/* One number a row, or NaN where there is none. Null unless there is a column of numbers with that name. */
+const double* shrom_table_numbers(const shrom_table* table, const char* name);
+/* Null unless there is a column of text with that name, and such a row. */
+const char* shrom_table_text(const shrom_table* table, const char* name, ptrdiff_t row);
+/* As CSV. */
+shrom_status shrom_table_write(const shrom_table* table, const char* path);
+void shrom_table_free(shrom_table* table);
 
 /* Models. */
 
@@ -100,14 +152,22 @@ ptrdiff_t shrom_model_features(const shrom_model* model);
 ptrdiff_t shrom_model_parameters(const shrom_model* model);
 /* Null if there is no such parameter. The last is "time" if the corpus had times. */
 const char* shrom_model_parameter_name(const shrom_model* model, ptrdiff_t index);
+/* What the fit found out: one row, with a column for each figure that `shrom info --json` prints. */
+shrom_status shrom_model_summary(const shrom_model* model, shrom_table** figures);
+/* What the fit bounded or left out. Null past the last remark. */
+const char* shrom_model_remark(const shrom_model* model, ptrdiff_t index);
 
 /* One shape at a time, on the calling thread. Encoding and decoding allocate nothing once the workspace has seen
  * shapes as large. */
 
 shrom_status shrom_workspace_new(shrom_workspace** workspace);
 void shrom_workspace_free(shrom_workspace* workspace);
+/* Says that the shapes it encodes were traced from pixels of this size. 0, as at first, means exact outlines. */
+shrom_status shrom_workspace_set_pixel_size(shrom_workspace* workspace, double size);
+/* Of the shape that it encoded last. */
+shrom_left_out shrom_workspace_left_out(const shrom_workspace* workspace);
 
-/* The outlines where the field crosses its level, with holes filled. There may be none.
+/* The outlines where the field crosses its level, holes included. There may be none.
  * The result lies in the workspace, until it traces again. */
 shrom_status shrom_trace_field(const shrom_field* field, shrom_workspace* workspace, shrom_shape* shape);
 /* `pose` may be null. */
@@ -127,6 +187,10 @@ shrom_status shrom_decoder_jacobian(const shrom_model* model, const float* code,
  * be null. */
 shrom_status shrom_encode_all(const shrom_model* model, const shrom_shapes* shapes, const shrom_execution* execution,
                               float* codes, shrom_pose* poses, double* distances);
+/* The same with options, as in "keep-going=on", and with what each code leaves out. Both may be null. */
+shrom_status shrom_encode_all_with(const shrom_model* model, const shrom_shapes* shapes, const char* options,
+                                   const shrom_execution* execution, float* codes, shrom_pose* poses, double* distances,
+                                   shrom_left_out* left_out);
 /* `poses` may be null. */
 shrom_status shrom_decode_all(const shrom_model* model, const float* codes, const shrom_pose* poses, ptrdiff_t count,
                               const shrom_execution* execution, shrom_shapes** shapes);
@@ -139,6 +203,22 @@ shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* obs
  * says that the row lies outside the sampled envelope. Both may be null. */
 shrom_status shrom_predict(const shrom_model* model, const double* parameters, ptrdiff_t count,
                            const shrom_execution* execution, shrom_shapes** shapes, double* errors, int* outside);
+
+/* These four take the options of the commands design, distance, cluster and eval, or null. */
+
+/* Settings that give each target, best first, and the shapes that they are predicted to give. `outlines` may be null.
+ */
+shrom_status shrom_design(const shrom_model* model, const shrom_shapes* targets, const char* options,
+                          const shrom_execution* execution, shrom_table** settings, shrom_shapes** outlines);
+/* In radians: a row for each shape, and a column for each of the others, or for each shape if `others` is null. */
+shrom_status shrom_distances(const shrom_shapes* shapes, const shrom_shapes* others, const char* options,
+                             const shrom_execution* execution, float* distances);
+/* A row for each shape, and an outline for each cluster. `representatives` may be null. */
+shrom_status shrom_cluster(const shrom_model* model, const shrom_shapes* shapes, const char* options,
+                           const shrom_execution* execution, shrom_table** labels, shrom_shapes** representatives);
+/* One row, with a column for each figure that `shrom eval --json` prints. */
+shrom_status shrom_evaluate(const shrom_model* model, const shrom_shapes* shapes, const char* options,
+                            const shrom_execution* execution, shrom_table** figures);
 
 #ifdef __cplusplus
 }

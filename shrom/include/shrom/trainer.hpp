@@ -7,11 +7,6 @@
 
 namespace shrom {
 
-/// Training went astray, as it does when the learning rate is too high.
-struct Diverged : Error {
-  using Error::Error;
-};
-
 /// A stretch of training with fixed weights on the loss terms.
 struct Phase {
   std::vector<double> weights;
@@ -58,6 +53,14 @@ struct TrainState {
   double best_validation = HUGE_VAL;
   nn::AdamState adam;
 };
+
+/// `count` rows below `size`, drawn with replacement, in the tape's memory.
+template <class T>
+std::span<Index> draw_rows(autodiff::Tape<T>& tape, core::Random& random, Index count, Index size) {
+  const std::span<Index> rows = tape.template scratch<Index>(count);
+  for (Index& row : rows) row = random.below(size);
+  return rows;
+}
 
 /// Trains from `state` to the end of the last phase. `keep`, if set, is given the state every few seconds, at the
 /// end, and before Cancelled is thrown. Throws Diverged if the loss stops being finite.

@@ -2,10 +2,12 @@
 
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/spline.hpp>
+#include <shrom/geometry_workspace.hpp>
 
-#include "film.hpp"
-#include "paths.hpp"
-#include "turn.hpp"
+#include "interpolation/film.hpp"
+#include "interpolation/group/turn.hpp"
+#include "interpolation/paths.hpp"
+#include "model/encoding.hpp"
 
 namespace shrom {
 namespace {

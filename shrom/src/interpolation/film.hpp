@@ -2,8 +2,9 @@
 
 #include <shrom/interpolation.hpp>
 
-#include "gauge.hpp"
+#include "interpolation/group/gauge.hpp"
 
+#pragma GCC visibility push(hidden)
 namespace shrom {
 
 /// One sequence that is to be filled in.
@@ -24,3 +25,4 @@ struct FilmTask {
 [[nodiscard]] std::vector<Shape> fill_by_features(const FilmTask& task, const Model& model, Scheme scheme);
 
 }  // namespace shrom
+#pragma GCC visibility pop

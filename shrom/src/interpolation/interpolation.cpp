@@ -2,7 +2,7 @@
 #include <shrom/core/statistics.hpp>
 #include <shrom/geometry/tracking.hpp>
 
-#include "film.hpp"
+#include "interpolation/film.hpp"
 
 namespace shrom {
 namespace {
@@ -31,7 +31,8 @@ std::vector<Sequence> sequences_of(const Shapes& observed) {
       if (!std::isfinite(time)) refuse(observed.place(i), ": it has no time");
       if (is_repeat) {
         refuse(observed.place(i), ": it is at time ", time, " like shape ", observed.name(sequence.frames.back()),
-               "; if they belong to different things, give each its own sequence (--tracks does, for label images)");
+               "; if they belong to different things, give each its own sequence (option `tracks` does, for label "
+               "images)");
       }
       sequence.frames.push_back(i);
       sequence.times.push_back(time);
@@ -59,7 +60,7 @@ geometry::Attributes assign(const Shapes& observed, const Moments& moments, bool
     const double slack = 1e-9 * (last - first);
     if (!extrapolate && (time < first - slack || time > last + slack)) {
       refuse(describe(observed, sequence), " was observed from ", first, " to ", last, ", and time ", time,
-             " lies outside that; --extrapolate allows it");
+             " lies outside that; option `extrapolate` allows it");
     }
     sequence.rows.push_back(std::ssize(rows.time));
     rows.time.push_back(time);
@@ -196,6 +197,10 @@ Shapes interpolate(const Model* model, const Shapes& observed, const Moments& mo
   require(model != nullptr || !needs_model(options.scheme), "the scheme ",
           split(scheme_names, '|')[static_cast<std::size_t>(options.scheme)],
           " goes through a latent, and so needs a model");
+  if (observed.time.empty()) {
+    execution.tell({"no-times", text("The frames have no times, so they are taken to be at 0, 1, 2, ...",
+                                     observed.sequence.empty() ? " of one sequence" : "")});
+  }
   std::vector<Sequence> sequences = sequences_of(observed);
   Shapes result;
   static_cast<geometry::Attributes&>(result) = assign(observed, moments, options.extrapolate, sequences);

@@ -1,4 +1,4 @@
-#include "paths.hpp"
+#include "interpolation/paths.hpp"
 
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/spline.hpp>

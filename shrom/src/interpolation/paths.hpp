@@ -2,6 +2,7 @@
 
 #include <shrom/interpolation.hpp>
 
+#pragma GCC visibility push(hidden)
 namespace shrom {
 
 /// The observed frames of one sequence, in order of time.
@@ -25,3 +26,4 @@ struct Anchors {
                                     std::span<const double> times, int threads = 0);
 
 }  // namespace shrom
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 #include <shrom/core/statistics.hpp>
 #include <shrom/geometry/distances.hpp>
 #include <shrom/geometry/overlap.hpp>
+#include <shrom/geometry_workspace.hpp>
 #include <shrom/protocols.hpp>
 
 #include <numbers>
@@ -159,7 +160,7 @@ std::vector<TopologyStep> topology_steps(const Model& model, const Shapes& obser
                                          const Execution& execution) {
   constexpr Index around = 20;
   const Footage footage(observed, truth);
-  const MatrixF codes = model.encode(observed, execution).z;
+  const MatrixF codes = model.encode(observed, execution.without_notices()).z;
   std::vector<TopologyStep> found;
   for (const std::vector<Index>& frames : footage.sequences) {
     std::vector<double> steps;

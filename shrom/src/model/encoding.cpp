@@ -1,7 +1,9 @@
+#include "model/encoding.hpp"
+
 #include <shrom/core/parallel.hpp>
-#include <shrom/encoding.hpp>
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/strays.hpp>
+#include <shrom/geometry_workspace.hpp>
 
 namespace shrom {
 namespace {
@@ -10,7 +12,7 @@ void check_room(const Representation& representation, ShapeView shape) {
   if (!representation.is_too_crowded(shape)) return;
   refuse("its ", geometry::find_bodies(shape).size(), " bodies are too many for one code of this model, which ",
          representation.of_single_bodies ? "learned from single bodies" : text("holds ", representation.most_bodies()),
-         "; --split-bodies gives each body a code of its own");
+         "; option `split-bodies` gives each body a code of its own");
 }
 
 /// One way to encode a shape.
@@ -22,14 +24,19 @@ struct Attempt {
 
 }  // namespace
 
+Workspace::Workspace() : geometry(std::make_unique<GeometryWorkspace>()) {}
+Workspace::Workspace(Workspace&&) noexcept = default;
+Workspace& Workspace::operator=(Workspace&&) noexcept = default;
+Workspace::~Workspace() = default;
+
 Pose encode_shape(const Representation& representation, const Codec& codec, ShapeView shape, double pixel,
                   std::span<float> code, Workspace& workspace) {
   check_room(representation, shape);
   workspace.features.resize(representation.width());
   workspace.tape.clear();
   const auto attempt = [&](ShapeView contours) -> Attempt {
-    const Pose pose = representation.to_features(contours, workspace.features, workspace.geometry, pixel);
-    return {codec.encode(workspace.tape, as_row(std::span(workspace.features))), pose, workspace.geometry.left_out};
+    const Pose pose = representation.to_features(contours, workspace.features, *workspace.geometry, pixel);
+    return {codec.encode(workspace.tape, as_row(std::span(workspace.features))), pose, workspace.geometry->left_out};
   };
   const auto error_of_last = [&](const Attempt& last) {
     return representation.geodesic(codec.decode(last.z).value.span(0), workspace.features);
@@ -60,10 +67,10 @@ Encoding encode_shapes(const Representation& representation, const Codec& codec,
     Workspace workspace;
     for (Index k = begin; k < end; ++k) {
       const auto describe = [&] {
-        return representation.to_features(shapes[rows[k]], row_span(result.features, k), workspace.geometry, pixel);
+        return representation.to_features(shapes[rows[k]], row_span(result.features, k), *workspace.geometry, pixel);
       };
       result.poses[k] = with_place([&] { return shapes.place(rows[k]); }, describe);
-      result.left_out[k] = workspace.geometry.left_out;
+      result.left_out[k] = workspace.geometry->left_out;
     }
     // The network is faster on many rows at once. Only a shape with strays needs the second look of encode_shape.
     const MatrixViewF block = result.features.middleRows(begin, end - begin);

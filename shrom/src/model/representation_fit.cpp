@@ -7,6 +7,7 @@
 #include <shrom/geometry/overlap.hpp>
 #include <shrom/geometry/pixel_grid.hpp>
 #include <shrom/geometry/seam.hpp>
+#include <shrom/geometry_workspace.hpp>
 #include <shrom/representation.hpp>
 
 #include <numbers>

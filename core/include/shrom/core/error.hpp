@@ -18,6 +18,11 @@ struct InputError : Error {
   using Error::Error;
 };
 
+/// Training went astray, as it does when the learning rate is too high.
+struct Diverged : Error {
+  using Error::Error;
+};
+
 /// The caller's progress callback asked to stop.
 struct Cancelled : Error {
   using Error::Error;

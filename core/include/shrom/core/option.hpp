@@ -53,7 +53,8 @@ template <class Enum>
 
 /// Sets the option of that name. Throws InputError if there is none, or the value will not do.
 void set_option(std::span<const Option> options, std::string_view name, std::string_view value);
-/// The same for "name=value" pairs between spaces or line ends. An option named "recipe" is set before the others.
+/// The same for "name=value" pairs between spaces or line ends. A value with spaces stands in double quotes.
+/// An option named "recipe" is set before the others.
 void set_options(std::span<const Option> options, std::string_view settings);
 
 }  // namespace shrom

@@ -91,6 +91,8 @@ struct Shapes : Attributes {
 
   /// The shape's id, or else its position from 0.
   [[nodiscard]] std::string name(Index i) const;
+  /// Those of all shapes.
+  [[nodiscard]] std::vector<std::string> names() const;
   /// "SOURCE: " or nothing, to begin a message with.
   [[nodiscard]] std::string heading() const { return source.empty() ? "" : source + ": "; }
 

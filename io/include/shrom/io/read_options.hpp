@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shrom/core/execution.hpp>
+#include <shrom/core/option.hpp>
 #include <shrom/geometry/shapes.hpp>
 #include <shrom/geometry/tracing.hpp>
 #include <shrom/io/archive.hpp>
@@ -53,15 +54,17 @@ struct ReadOptions {
   /// output that lies in a folder is passed over if it holds no shapes, or is the same job's earlier output.
   FileGuard* guard = nullptr;
   Decoders decoders;
-  Execution execution;
-  /// Is told, on the calling thread, of whatever was passed over or left out.
-  std::function<void(const std::string&)> notice;
+  Execution execution;  ///< Its notices tell of whatever was passed over or left out.
   /// Is shown each page that was traced, under a name that no other page has. Called from several threads.
   std::function<void(const std::string& name, const geometry::Image&, const geometry::Tracing&)> traced;
 
   std::optional<double> frame_rate;  ///< Times are frame numbers, and are divided by it.
   bool fill_holes = false;           ///< Fills every hole, with whatever lies in it.
 };
+
+/// The options by name, bound to `options`.
+[[nodiscard]] std::vector<Option> options_of(ReadOptions& options);
+[[nodiscard]] std::vector<Option> options_of(TableOptions& options);
 
 /// Files whose names end so are pictures of earlier tracing, and are not read from folders.
 inline constexpr std::string_view overlay_suffix = ".overlay.png";

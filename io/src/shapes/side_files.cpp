@@ -1,0 +1,158 @@
+#include "shapes/side_files.hpp"
+
+#include <shrom/core/random.hpp>
+
+#include "shapes/attributes.hpp"
+#include "tables/rows.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace shrom::io {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr Index no_row = -1;
+constexpr Index several_rows = -2;
+
+/// The last part of a path, as any system writes it.
+std::string_view last_part(std::string_view name) { return name.substr(name.find_last_of("/\\") + 1); }
+
+/// Finds the row of a shape. A key may have an extension or folders that the shape's name lacks, and may name the file
+/// or frame that holds the shape.
+class RowFinder {
+ public:
+  explicit RowFinder(const Cells& keys) {
+    for (Index row = 0; row < std::ssize(keys); ++row) {
+      const auto enter = [&](auto& rows, const std::string& key) {
+        const auto [entry, is_new] = rows.try_emplace(key, row);
+        if (entry->second != row) entry->second = several_rows;
+      };
+      enter(exact_, keys[row]);
+      std::string key = keys[row];
+      std::ranges::replace(key, '\\', '/');
+      key.resize(key.size() - extension_of(key).size());
+      if (const auto number = parse_number(key)) enter(loose_, number_text(*number));  // "7.0" and "007".
+      for (std::size_t from = 0, slash = 0; slash != std::string::npos; from = slash + 1) {
+        enter(loose_, lower_case(key.substr(from)));
+        slash = key.find('/', from);
+      }
+    }
+  }
+
+  [[nodiscard]] Index find(std::string name) const {
+    for (;; name.resize(name.rfind(':'))) {
+      if (const auto entry = exact_.find(name); entry != exact_.end()) return entry->second;
+      const auto number = parse_number(name);
+      for (const std::string& key :
+           {lower_case(name), lower_case(last_part(name)), number ? number_text(*number) : name}) {
+        if (const auto entry = loose_.find(key); entry != loose_.end()) return entry->second;
+      }
+      if (name.find(':') == std::string::npos) return no_row;
+    }
+  }
+
+ private:
+  std::unordered_map<std::string, Index> exact_;
+  std::unordered_map<std::string, Index> loose_;
+};
+
+/// Puts the rows of the columns into the order of the shapes, and returns how many shapes have none.
+Index match_rows(const Shapes& shapes, Index key, std::vector<Cells>& columns) {
+  const RowFinder finder(columns[key]);
+  std::vector<Cells> matched(columns.size());
+  Index missing = 0;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    const Index row = finder.find(shapes.name(i));
+    require(row != several_rows, "it has several rows for shape ", shapes.name(i));
+    // With positions for names, a table that counts from 1 would give each shape its neighbour's row.
+    require(row != no_row || !shapes.id.empty(), "it has no row for shape ", i,
+            "; these shapes have no names, and are ",
+            "counted from 0. Without its column of names, the table's rows are taken in order");
+    missing += row == no_row ? 1 : 0;
+    for (std::size_t c = 0; c < columns.size(); ++c) matched[c].push_back(row == no_row ? "" : columns[c][row]);
+  }
+  require(missing < shapes.size(), "none of its rows names a shape: the first shape is ", excerpt(shapes.name(0)),
+          ". Without its column of names, the table's rows are taken in order");
+  columns = std::move(matched);
+  return missing;
+}
+
+void add_value_lines(Shapes& shapes, std::string_view content, const SideFile& side, DecimalMarks marks) {
+  Cells values;
+  for (RowSplitter rows(text_content(content), '\n'); rows.next();) {
+    if (!rows.comment) values.push_back(cell_text(rows.cells[0]));
+  }
+  std::string name = side.name;
+  if (std::ssize(values) == shapes.size() + 1 && !is_number(values[0]) && std::ranges::count(values, values[0]) == 1) {
+    if (name.empty()) name = values[0];
+    values.erase(values.begin());
+  }
+  require(std::ssize(values) == shapes.size(), "it has ", values.size(), " values for ", shapes.size(), " shapes");
+  if (!marks.point && !marks.comma)
+    std::ranges::for_each(values, [&](const std::string& value) { marks.learn(value); });
+  if (name.empty()) name = shapes.label.empty() && !is_number(values[0]) ? "label" : stem_of(side.path);
+  set_attributes(shapes, {name}, {std::move(values)}, marks);
+}
+
+/// Whether the file of NAME=FILE is a table rather than lines that hold commas: it has a column NAME, or names a shape.
+bool is_table(RowReader rows, const Shapes& shapes, std::string_view name) {
+  if (std::ranges::count(rows.names, lower_case(name), lower_case) > 0) return true;
+  const std::vector<Index> key = find_columns(rows.names, "shape");
+  if (key.empty()) return false;
+  Cells keys;
+  try {
+    while (rows.next()) keys.emplace_back(rows.cells()[key[0]]);
+  } catch (const InputError&) {  // Lines need not have equal numbers of commas.
+    return false;
+  }
+  const RowFinder finder(keys);
+  return std::ranges::any_of(core::iota(shapes.size()), [&](Index i) { return finder.find(shapes.name(i)) != no_row; });
+}
+
+void add_side_text(Shapes& shapes, std::string_view content, const SideFile& side, const ReadOptions& options) {
+  RowReader rows(content, options.text);
+  std::vector<std::string> names = rows.names;
+  // Cut at its decimal commas, a list of numbers looks like a table without a header.
+  const bool is_list =
+      names.size() == 1 || (!rows.has_header && content.find_first_of(";\t") == std::string_view::npos &&
+                            is_number(trim(content.substr(0, content.find('\n')))));
+  if (is_list || (!side.name.empty() && !is_table(rows, shapes, side.name)))
+    return add_value_lines(shapes, content, side, decimal_marks(options.text));
+  require(rows.has_header,
+          "it needs a header that names its columns; for one value a line, write option `table=NAME=FILE`");
+
+  std::vector<Cells> columns(names.size());
+  while (rows.next()) {
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      columns[c].push_back(
+          with_place([&] { return text("line ", rows.line()); }, [&] { return cell_text(rows.cells()[c]); }));
+    }
+  }
+  if (const std::optional<Index> key = find_column(names, "shape")) {
+    const Index missing = match_rows(shapes, *key, columns);
+    if (missing > 0)
+      options.execution.tell(
+          {"missing-rows", text(side.path.string(), " has no row for ", missing, " shapes"), missing});
+    names[*key].clear();
+  }
+  require(std::ssize(columns[0]) == shapes.size(), "it has ", columns[0].size(), " rows below its header for ",
+          shapes.size(), " shapes, and no column \"shape\" to match them by");
+  if (side.name.empty()) return set_attributes(shapes, names, std::move(columns), rows.marks);
+
+  // NAME=FILE takes the column of that name, or else the only one besides the shapes' names.
+  const std::optional<Index> named = find_column(names, side.name);
+  require(named || names.size() == 2, "it is a table without a column ", excerpt(side.name),
+          "; give it as option `table=FILE` to take all its columns");
+  set_attributes(shapes, {side.name}, {std::move(columns[named.value_or(names[0].empty() ? 1 : 0)])}, rows.marks);
+}
+
+}  // namespace
+
+void add_side_file(Shapes& shapes, const SideFile& side, const ReadOptions& options) {
+  const std::string content = read_file(side.path);
+  with_place([&] { return side.path.string(); }, [&] { add_side_text(shapes, content, side, options); });
+}
+
+}  // namespace shrom::io

@@ -1,0 +1,73 @@
+#include "shapes/formats.hpp"
+
+namespace shrom::io {
+namespace {
+
+void write_attribute_names(CsvWriter& csv, const Shapes& shapes) {
+  if (!shapes.label.empty()) csv.cell("label");
+  if (!shapes.sequence.empty()) csv.cell("sequence");
+  if (!shapes.time.empty()) csv.cell("time");
+  for (const std::string& name : shapes.parameter_names) csv.cell(name);
+  for (const geometry::Note& note : shapes.notes) csv.cell(note.name);
+  if (shapes.pixel_size) csv.cell("pixel_size");
+}
+
+void write_attribute_cells(CsvRows& csv, const Shapes& shapes, Index i) {
+  if (!shapes.label.empty()) csv.cell(shapes.label[i]);
+  if (!shapes.sequence.empty()) csv.cell(shapes.sequence[i]);
+  if (!shapes.time.empty()) csv.cell(shapes.time[i]);
+  for (Index p = 0; p < std::ssize(shapes.parameter_names); ++p) csv.cell(shapes.parameters(i, p));
+  for (const geometry::Note& note : shapes.notes) csv.cell(note.values[i]);
+  if (shapes.pixel_size) csv.cell(*shapes.pixel_size);
+}
+
+}  // namespace
+
+void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
+  CsvWriter csv(path);
+  for (const char* name : {"shape", "body", "x", "y"}) {
+    require(std::ranges::count(shapes.parameter_names, name) == 0, path.string(), ": the parameter ", name,
+            " has the name of a column of the outlines; rename it, or write .npz");
+    csv.cell(name);
+  }
+  write_attribute_names(csv, shapes);
+  csv.end_row();
+  csv.add_rows(shapes.size(), shapes.shapes_a_task() / 4 + 1, threads, [&](Index i, CsvRows& rows) {
+    CsvRows attributes;
+    write_attribute_cells(attributes, shapes, i);
+    const auto write_body = [&](Index body, geometry::OutlineView points) {
+      CsvRows names;
+      names.cell(shapes.name(i));
+      names.cell(body);
+      for (const Point& point : points) {
+        rows.cells(names);
+        rows.cell(point.x());
+        rows.cell(point.y());
+        rows.cells(attributes);
+        rows.end_row();
+      }
+    };
+    if (shapes[i].all_points().empty()) write_body(0, std::array{Point(NAN, NAN)});  // An empty frame keeps its place.
+    for (Index b = 0; b < shapes[i].bodies(); ++b) write_body(b, shapes[i].body(b));
+  });
+  csv.commit();
+}
+
+void write_txt_shapes(const std::filesystem::path& path, const Shapes& shapes) {
+  OutputFile file(path);
+  std::string lines;
+  for (Index i = 0; i < shapes.size(); ++i) {
+    require(shapes[i].bodies() == 1, "cannot write ", path.string(), ": shape ", shapes.name(i), " has ",
+            shapes[i].bodies(), " bodies, and .txt holds one a shape; write .csv or .npz");
+    lines.clear();
+    for (const Point& point : shapes[i].body(0)) {
+      append_number(lines, point.x());
+      append_number(lines += ' ', point.y());
+      lines += '\n';
+    }
+    file.write(lines += '\n');
+  }
+  file.commit();
+}
+
+}  // namespace shrom::io

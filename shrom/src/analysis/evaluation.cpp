@@ -1,0 +1,310 @@
+#include <shrom/clustering.hpp>
+#include <shrom/core/parallel.hpp>
+#include <shrom/core/statistics.hpp>
+#include <shrom/eval/dimension.hpp>
+#include <shrom/eval/embedding.hpp>
+#include <shrom/eval/partitions.hpp>
+#include <shrom/evaluation.hpp>
+#include <shrom/geometry/distances.hpp>
+#include <shrom/geometry/nesting.hpp>
+#include <shrom/geometry_workspace.hpp>
+#include <shrom/knn/components.hpp>
+#include <shrom/reconstruction.hpp>
+
+#include "model/encoding.hpp"
+
+#include <set>
+
+namespace shrom {
+namespace {
+
+std::vector<Index> at_most(Index bound, Index size, core::Random random) {
+  return random.sample(size, bound > 0 ? bound : size);
+}
+
+/// The shapes that are scored, and what every model is compared with.
+struct Reference {
+  const EvalOptions& options;
+  int threads;
+  Shapes shapes;
+  MatrixF features;
+  std::vector<double> solidities;
+  std::vector<Index> bodies;  ///< Without holes and specks.
+
+  std::vector<Index> sample;  ///< The rows that the members below cover.
+  MatrixF sample_features;
+  MatrixF points;  ///< In shape space.
+  eval::Space space;
+  std::vector<Index> clusters;
+  std::vector<Index> fine_clusters;
+
+  Reference(const Model& model, Shapes scored, const EvalOptions& chosen, int thread_count)
+      : options(chosen),
+        threads(thread_count),
+        shapes(std::move(scored)),
+        features(model.representation.to_features(shapes, {threads}).values),
+        solidities(shapes.size()),
+        bodies(shapes.size()),
+        sample(at_most(options.sample, shapes.size(), {seed(), "pairwise sample"})),
+        sample_features(select_rows(features, sample)),
+        points(in_shape_space(model.representation, sample_features)),
+        space(shape_space(model.representation)),
+        clusters(partition(points, space, options.clusters)),
+        fine_clusters(partition(points, space, 2 * options.clusters)) {
+    core::parallel_blocks(shapes.size(), shapes.shapes_a_task(), threads, [&](Index begin, Index end) {
+      geometry::Cleaner clean;
+      for (Index i = begin; i < end; ++i) {
+        const Shape& shape = clean(shapes[i]);
+        solidities[i] = geometry::solidity(shape);
+        bodies[i] = geometry::count_outlines(shape);
+      }
+    });
+  }
+
+  [[nodiscard]] std::uint64_t seed() const { return options.seed; }
+  [[nodiscard]] std::vector<Index> partition(const MatrixViewF& data, eval::Space in, Index k,
+                                             Index starts = 10) const {
+    return eval::kmeans(data, in, {.k = k, .starts = starts, .seed = seed()}, threads).labels;
+  }
+};
+
+void measure_outlines(const Reconstruction& back, const Reference& reference, bool same_features, Figures& figures) {
+  if (same_features) {
+    figures["reconstruction_mse"] = core::mean(back.mse);
+    figures["geodesic_mean"] = core::mean(back.geodesic);
+  }
+  figures["iou_median"] = core::median(back.iou);
+  figures["iou_mean"] = core::mean(back.iou);
+  constexpr std::array names{"hausdorff_mean", "chamfer_mean", "solidity_error", "bodies_right"};
+  Matrix errors(names.size(), reference.shapes.size());
+  core::parallel_blocks(
+      errors.cols(), reference.shapes.shapes_a_task(), reference.threads, [&](Index begin, Index end) {
+        geometry::Cleaner clean;
+        for (Index i = begin; i < end; ++i) {
+          const Shape& given = clean(reference.shapes[i]);
+          const ShapeView decoded = back.decoded[i];
+          const auto [hausdorff, chamfer] = geometry::outline_distances(given, decoded);
+          const double size = std::sqrt(area(given));
+          errors.col(i) << hausdorff / size, chamfer / size, std::abs(solidity(decoded) - reference.solidities[i]),
+              decoded.bodies() == given.bodies() ? 1.0 : 0.0;
+        }
+      });
+  for (Index row = 0; row < errors.rows(); ++row) figures[names[row]] = core::mean(row_span(errors, row));
+}
+
+void measure_arrangement(const MatrixF& all_codes, const Reference& reference, Figures& figures) {
+  const EvalOptions& options = reference.options;
+  const int threads = reference.threads;
+  const MatrixF codes = select_rows(all_codes, reference.sample);
+  figures["knn_overlap"] = eval::knn_overlap(reference.sample_features, codes, options.neighbours, threads);
+  figures["trustworthiness"] = eval::trustworthiness(reference.sample_features, codes, options.neighbours, threads);
+  figures["spearman"] =
+      eval::distance_correlation(reference.sample_features, codes, 200'000, reference.seed(), threads);
+
+  const auto partition = [&](const MatrixF& rows, Index k) { return reference.partition(rows, eval::Space::flat, k); };
+  const std::vector<Index> clusters = partition(codes, options.clusters);
+  figures["ari"] = eval::adjusted_rand_index(clusters, reference.clusters);
+  figures["ari_fine"] = eval::adjusted_rand_index(partition(codes, 2 * options.clusters), reference.fine_clusters);
+  figures["silhouette"] = eval::silhouette(codes, clusters, eval::Space::flat, threads);
+  std::set<std::string_view> names(reference.shapes.label.begin(), reference.shapes.label.end());
+  names.erase("");
+  // Labels that are nearly all different name shapes, not classes.
+  if (names.size() > 1 && std::ssize(names) <= std::min<Index>(256, all_codes.rows() / 2)) {
+    figures["label_ari"] = label_ari(reference.shapes.label, partition(all_codes, std::ssize(names)));
+  }
+
+  std::vector<Index> topologies = reference.bodies;
+  for (Index& bodies : topologies) bodies = bodies > 1 ? 1 : 0;
+  const eval::Connectivity pieces = eval::connectivity(all_codes, topologies, 15, threads);
+  figures["components"] = static_cast<double>(pieces.components);
+  figures["largest_component"] = pieces.largest;
+  figures["mixed_components"] = static_cast<double>(pieces.mixed);
+  figures["topological_purity"] = pieces.purity;
+  figures["neighbour_distance"] = pieces.mean_distance;
+}
+
+void measure_stretch(const Model& model, const MatrixF& codes, const Reference& reference, Figures& figures) {
+  const std::vector<Index> rows = core::Random(reference.seed(), "Jacobians").sample(codes.rows(), 1000);
+  std::vector<double> n_eff(rows.size());
+  std::vector<double> defects(rows.size());
+  core::parallel_blocks(std::ssize(rows), 32, reference.threads, [&](Index begin, Index end) {
+    Tape<float> tape;
+    for (Index i = begin; i < end; ++i) {
+      const auto stretch = eval::stretch(decoder_jacobian(model.codec, row_span(codes, rows[i]), tape).transpose());
+      n_eff[i] = stretch.n_eff;
+      defects[i] = stretch.isometry_defect;
+    }
+  });
+  // Where rectifiers are all off, the decoder is flat and has no directions.
+  for (auto* values : {&n_eff, &defects}) std::erase_if(*values, [](double value) { return std::isnan(value); });
+  figures["n_eff"] = core::mean(n_eff);
+  figures["isometry_defect"] = core::mean(defects);
+  figures["anisotropy"] = eval::anisotropy(codes);
+}
+
+void measure_lattice(const Model& model, const MatrixF& codes, int threads, Figures& figures) {
+  const Index columns = model.dimension() > 1 ? 18 : 216;
+  const Index rows = 216 / columns;
+  const MatrixF nodes = decode(model.codec, model.grid(columns, rows).z, threads);
+  Representation raw = model.representation;
+  raw.options.untangle = false;
+  const Shapes outlines = raw.to_shapes(nodes, std::vector<Pose>(nodes.rows()), {threads});
+  std::vector<double> valid;
+  std::vector<double> solidities;
+  std::vector<double> steps;
+  for (Index i = 0; i < nodes.rows(); ++i) {
+    bool simple = outlines[i].bodies() > 0;
+    for (Index b = 0; b < outlines[i].bodies(); ++b) simple = simple && geometry::is_simple(outlines[i].body(b));
+    valid.push_back(simple ? 1.0 : 0.0);
+    solidities.push_back(solidity(outlines[i]));
+    if (i % columns > 0) steps.push_back(raw.geodesic(row_span(nodes, i), row_span(nodes, i - 1)));
+    if (i >= columns) steps.push_back(raw.geodesic(row_span(nodes, i), row_span(nodes, i - columns)));
+  }
+  std::set<Index> occupied;
+  for (Index i = 0; i < codes.rows(); ++i) {
+    const auto cell = [&](Index axis, Index count) {
+      if (count == 1) return 0.0F;
+      const float low = model.latent_low[axis];
+      return std::round((codes(i, axis) - low) / (model.latent_high[axis] - low) * static_cast<float>(count - 1));
+    };
+    const float x = cell(0, columns);
+    const float y = cell(1, rows);
+    if (x >= 0 && x < columns && y >= 0 && y < rows) occupied.insert(static_cast<Index>(y * columns + x));
+  }
+  figures["valid_frac"] = core::mean(valid);
+  figures["step_cv"] = core::standard_deviation(steps) / core::mean(steps);
+  figures["occupancy"] = static_cast<double>(occupied.size()) / static_cast<double>(nodes.rows());
+  figures["lattice_solidity_sd"] = core::standard_deviation(solidities);
+}
+
+Figures measure_model(const Model& model, const Reference& reference, bool same_features) {
+  const int threads = reference.threads;
+  const Reconstruction back = reconstruct(model.representation, model.codec, reference.shapes, {threads});
+  const MatrixF& codes = back.codes;
+  Figures figures;
+  measure_outlines(back, reference, same_features, figures);
+  measure_arrangement(codes, reference, figures);
+  measure_stretch(model, codes, reference, figures);
+  measure_lattice(model, codes, threads, figures);
+  return figures;
+}
+
+Figures measure_shapes(const Reference& reference) {
+  const eval::IntrinsicDimension dimension =
+      eval::intrinsic_dimension(reference.sample_features, 10, reference.seed(), reference.threads);
+  Figures figures{
+      {"solidity", core::mean(reference.solidities)},
+      {"shape_silhouette", eval::silhouette(reference.points, reference.clusters, reference.space, reference.threads)},
+      {"correlation_dimension", dimension.correlation},
+      {"twonn_dimension", dimension.two_nn},
+      {"levina_bickel_dimension", dimension.levina_bickel},
+      {"pca_dimension", dimension.pca},
+      {"shape_occupancy",
+       eval::evenness(knn::label_counts(reference.partition(reference.points, reference.space, 20, 2)))}};
+  const Shapes& shapes = reference.shapes;
+  for (std::size_t j = 0; j < shapes.parameter_names.size(); ++j) {
+    const double entropy = eval::entropy_efficiency({shapes.parameters.col(j).begin(), shapes.parameters.col(j).end()});
+    figures["entropy_" + shapes.parameter_names[j]] = entropy;
+    figures["parameter_entropy"] = std::fmin(entropy, figure(figures, "parameter_entropy"));
+  }
+  return figures;
+}
+
+/// The scores of answering each shape with an unrelated one.
+Figures measure_chance(const Model& model, const Reference& reference) {
+  const Index n = std::ssize(reference.sample);
+  if (n < 2) return {};
+  std::vector<Index> order = reference.sample;
+  core::Random(reference.seed(), "unrelated shapes").shuffle(order);
+  const Index width = model.representation.curve_width();
+  Figures figures{
+      {"knn_overlap", std::min(1.0, static_cast<double>(reference.options.neighbours) / static_cast<double>(n - 1))}};
+  for (Index i = 0; i < n; ++i) {
+    const auto a = row_span(reference.features, order[i]).first(width);
+    const auto b = row_span(reference.features, order[(i + 1) % n]).first(width);
+    figures["reconstruction_mse"] += (as_row(a) - as_row(b)).squaredNorm() / static_cast<double>(width * n);
+    figures["geodesic_mean"] += model.representation.geodesic(a, b) / static_cast<double>(n);
+  }
+  return figures;
+}
+
+/// Principal components of the model's training shapes, as a model: of its own features, or of x and y.
+Model linear_model(const Model& model, bool on_xy, int threads) {
+  Model linear{.representation = model.representation};
+  MatrixF features = model.landmarks.features;
+  core::Pca pca = model.landmarks.pca;
+  if (on_xy) {
+    linear.representation.options.kind = FeatureKind::xy;
+    linear.representation.has_gaps = model.representation.marks_gaps();
+    features = model.representation.as_xy(features);
+    pca = core::fit_pca(features, model.dimension(), threads);
+  }
+  linear.codec = pod_codec(pca, linear.representation, model.dimension());
+  linear.bound_latent(features, threads);
+  return linear;
+}
+
+}  // namespace
+
+std::vector<Option> options_of(EvalOptions& o) {
+  return {
+      option("neighbours", o.neighbours, {1, 10'000}, "of overlap and trustworthiness, not counting the shape itself"),
+      option("clusters", o.clusters, {2, 1000}, "K of the two k-means that ARI compares"),
+      option("sample", o.sample, {0}, "the most shapes in the measures that compare all pairs; 0: all"),
+      option("max-shapes", o.max_shapes, {0}, "the most shapes in the other measures; 0: all"),
+      option("seed", o.seed, {0}, "of the samples and of k-means"),
+      option("baselines", o.baselines, "also score POD, PCA on x, y, and the shapes themselves"),
+  };
+}
+
+Figures Evaluation::all_figures() const {
+  Figures all = model;
+  for (const auto& [prefix, figures] :
+       {std::pair("", &corpus), {"pod_", &pod}, {"pca_xy_", &pca_xy}, {"chance_", &chance}}) {
+    for (const auto& [name, value] : *figures) all[prefix + name] = value;
+  }
+  return all;
+}
+
+Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions& options, const Execution& execution) {
+  const int threads = execution.threads;
+  const Index stages = options.baselines ? 4 : 1;
+  execution.report("evaluating", 0, stages);
+  const std::vector<Index> occupied = occupied_frames(shapes);
+  const std::vector<Index> usable = without_crowded(model.representation, shapes, occupied);
+  const Index bound = options.sample > 0 && options.max_shapes > 0 ? std::max(options.sample, options.max_shapes) : 0;
+  std::vector<Index> rows =
+      at_most(bound, std::ssize(usable), {static_cast<std::uint64_t>(options.seed), "scored shapes"});
+  for (Index& row : rows) row = usable[row];
+  const Reference reference(model, shapes.select_named(rows), options, threads);
+
+  Evaluation result{.shapes = std::ssize(rows), .sampled = std::ssize(reference.sample)};
+  const auto remark = [&](bool applies, const auto&... parts) {
+    if (applies) result.remarks.push_back(text(parts...));
+  };
+  remark(std::ssize(occupied) < shapes.size(), shapes.size() - std::ssize(occupied), " empty frames are passed over");
+  remark(usable.size() < occupied.size(), occupied.size() - usable.size(),
+         " frames are passed over, as too crowded for one code");
+  remark(rows.size() < usable.size(), "all measures use a seeded sample of ", rows.size(), " of the ", usable.size(),
+         " shapes");
+  remark(result.sampled < result.shapes, "measures that compare all pairs use a seeded sample of ", result.sampled,
+         " shapes");
+  remark(2 * options.neighbours >= result.sampled, options.neighbours, " neighbours are too many for ", result.sampled,
+         " shapes: overlap is high by chance, and trustworthiness uses ", (result.sampled - 1) / 2);
+
+  result.model = measure_model(model, reference, true);
+  result.chance = measure_chance(model, reference);
+  if (options.baselines) {
+    execution.report("evaluating", 1, stages);
+    result.pod = measure_model(linear_model(model, false, threads), reference, true);
+    execution.report("evaluating", 2, stages);
+    const bool is_xy = model.representation.options.kind == FeatureKind::xy;
+    result.pca_xy = is_xy ? result.pod : measure_model(linear_model(model, true, threads), reference, false);
+    execution.report("evaluating", 3, stages);
+    result.corpus = measure_shapes(reference);
+  }
+  execution.report("evaluating", stages, stages);
+  return result;
+}
+
+}  // namespace shrom

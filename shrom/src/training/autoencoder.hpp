@@ -1,0 +1,20 @@
+#pragma once
+
+#include "training/objective.hpp"
+
+#pragma GCC visibility push(hidden)
+namespace shrom {
+
+/// An untrained autoencoder for features like `sample`. With the shortcut option it starts as their PCA.
+[[nodiscard]] Codec initial_codec(const MatrixViewF& sample, const Representation& representation,
+                                  const FitOptions& options, int threads = 0);
+
+/// The training that the options describe, of `codec` on `objective`. Both must outlive it.
+[[nodiscard]] Training autoencoder_training(Codec& codec, const Objective<float>& objective);
+
+/// Trains `codec` on the corpus. `graph` is needed if the options have a graph term or rarity weights.
+/// Throws Diverged if it ends hardly better than the mean shape, and either far worse than it began or at a high rate.
+void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph, Fitting& fitting);
+
+}  // namespace shrom
+#pragma GCC visibility pop
