@@ -1,7 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/io/shapes_file.hpp>
-#include <shrom/io/svg.hpp>
 
 #include "shapes/attributes.hpp"
 #include "shapes/formats.hpp"
@@ -15,14 +14,6 @@
 
 namespace shrom::io {
 namespace {
-
-/// The extension, if it is one that shapes can be written under.
-std::string output_format(const std::filesystem::path& path) {
-  std::string extension = extension_of(path);
-  require(extension == ".npz" || extension == ".csv" || extension == ".txt" || extension == ".svg", "cannot write ",
-          path.string(), ": the name must end in .npz, .csv, .txt or .svg");
-  return extension;
-}
 
 void check_points(const Shapes& shapes) {
   if (shapes.size() == 0) no_shapes("it holds no shapes");
@@ -226,19 +217,6 @@ Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptio
   if (options.split_bodies) shapes = split_bodies(shapes);
   if (paths.size() == 1) shapes.source = paths[0].string();
   return shapes;
-}
-
-void write_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
-  const std::string format = output_format(path);
-  if (format == ".npz") return write_npz_shapes(path, shapes);
-  if (format == ".csv") return write_csv_shapes(path, shapes, threads);
-  if (format == ".txt") return write_txt_shapes(path, shapes);
-  write_sheet(path, shapes);
-}
-
-void check_shapes_output(const std::filesystem::path& path) {
-  output_format(path);
-  check_writable(path);
 }
 
 }  // namespace shrom::io

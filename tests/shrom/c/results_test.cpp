@@ -47,7 +47,9 @@ TEST_CASE_METHOD(BothSides, "C reads with the commands' options, and hears the n
   std::filesystem::create_directory(folder / "in");
   succeeds(shrom_shapes_write(set, (folder / "in/film.npz").c_str()));
   folder.write("in/notes.txt", "These are drops.");
-  const std::filesystem::path table = folder.write("my kinds.csv", "shape,label\n1,wet\n");
+  std::string labels = "label\n";
+  for (int i = 0; i < 24; ++i) labels += "wet\n";
+  const std::filesystem::path table = folder.write("my kinds.csv", labels);
   const std::string options = shrom::text("split-bodies=on table=\"", table.string(), '"');
   OwnedShapes read;
   succeeds(shrom_shapes_read_with((folder / "in").c_str(), "split-bodies=on", nullptr, &read.handle));
