@@ -54,6 +54,20 @@ void accumulate_columns(Block<T> from, Index from_column, Block<T> to, Index to_
 }  // namespace
 
 template <class T>
+Var<T> add(Var<T> x, Var<T> y) {
+  check_alike("add", x, y);
+  return combine(1, x, 1, y);
+}
+
+template <class T>
+Var<T> scale(Var<T> x, Scalar<T> a) {
+  const Var<T> y = zeros(x.rows(), x.cols(), x);
+  accumulate(a, x.value, y.value);
+  x.tape->record(y, [=] { accumulate(a, y.gradient, x.gradient); });
+  return y;
+}
+
+template <class T>
 Var<T> combine(Scalar<T> a, Var<T> x, Scalar<T> b, Var<T> y) {
   check_alike("combine", x, y);
   const Var<T> z = zeros(x.rows(), x.cols(), x, y);
@@ -209,6 +223,8 @@ Var<T> squared_distances(Var<T> x, Var<T> y) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define SHROM_INSTANTIATE(T)                                               \
+  template Var<T> add(Var<T>, Var<T>);                                     \
+  template Var<T> scale<T>(Var<T>, T);                                     \
   template Var<T> combine<T>(T, Var<T>, T, Var<T>);                        \
   template Var<T> scale_columns(Var<T>, const RowOf<T>&, const RowOf<T>&); \
   template Var<T> multiply(Var<T>, Var<T>);                                \

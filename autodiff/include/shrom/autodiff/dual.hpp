@@ -56,6 +56,16 @@ Dual<T> dense(Dual<T> x, const Parameter<T>& weights, const Parameter<T>& bias, 
 }
 
 template <class T>
+Dual<T> add(Dual<T> x, Dual<T> y) {
+  return {add(x.value, y.value), add(x.tangent, y.tangent)};
+}
+
+template <class T>
+Dual<T> scale(Dual<T> x, Scalar<T> a) {
+  return {scale(x.value, a), scale(x.tangent, a)};
+}
+
+template <class T>
 Dual<T> combine(Scalar<T> a, Dual<T> x, Scalar<T> b, Dual<T> y) {
   return {combine(a, x.value, b, y.value), combine(a, x.tangent, b, y.tangent)};
 }
@@ -73,7 +83,7 @@ Dual<T> power(Dual<T> x, Scalar<T> exponent, Scalar<T> floor) {
 /// The product rule, for an operation that is linear in each of two arguments.
 template <class T>
 Dual<T> bilinear(Var<T> (*f)(Var<T>, Var<T>), Dual<T> x, Dual<T> y) {
-  return {f(x.value, y.value), combine(1, f(x.tangent, y.value), 1, f(x.value, y.tangent))};
+  return {f(x.value, y.value), add(f(x.tangent, y.value), f(x.value, y.tangent))};
 }
 
 template <class T>

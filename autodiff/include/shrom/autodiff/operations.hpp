@@ -39,6 +39,12 @@ Var<T> dense(Var<T> x, const Parameter<T>& weights, const Parameter<T>& bias, co
 template <class T>
 Var<T> activation_slope(Var<T> x, const Nonlinearity<T>& f);
 
+/// x + y.
+template <class T>
+Var<T> add(Var<T> x, Var<T> y);
+/// a x.
+template <class T>
+Var<T> scale(Var<T> x, Scalar<T> a);
 /// a x + b y.
 template <class T>
 Var<T> combine(Scalar<T> a, Var<T> x, Scalar<T> b, Var<T> y);
