@@ -19,8 +19,11 @@ inline constexpr const char* chart_names = "plain|standard|outline";
 
 /// How much each part of the outline loss counts; see docs/method.md.
 struct OutlineWeights {
+  /// A point's error along the outline, against its error across it. More holds each point to its own place.
   double slide = 0.2;
+  /// The squared error of the steps from point to point. More favours true tangents over true area.
   double steps = 0.3;
+  /// The squared error of the gap fractions. More favours parting the bodies in the right places.
   double gaps = 1.0;
 };
 
@@ -32,14 +35,14 @@ struct OutlineWeights {
 template <class T>
 struct Chart {
   ChartKind kind = ChartKind::plain;
-  Index curve_width = 0;
-  Index width = 0;
+  Index curve_width = 0;   ///< The features of the curve. Any gap fractions follow them.
+  Index width = 0;         ///< All features, and so the outputs of a network.
   bool on_sphere = false;  ///< Whether the curve's features have unit norm.
-  double gap_unit = 0.0;
+  double gap_unit = 0.0;   ///< The feature of a step that is all connector.
   Index input_points = 0;  ///< In the outline chart, the curve is averaged down to this many points.
-  RowOf<T> input_mean;     ///< The standardisation. Empty in the plain chart.
-  T input_scale = 1;
-  RowOf<T> output_mean;
+  RowOf<T> input_mean;     ///< Empty in the plain chart, as are the two rows below.
+  T input_scale = 1;       ///< A network reads (input - input_mean) input_scale.
+  RowOf<T> output_mean;    ///< It writes (output - output_mean) / output_scale.
   RowOf<T> output_scale;
 
   Chart() = default;
@@ -60,11 +63,16 @@ struct Chart {
     const V all = restore(output);
     if (!on_sphere) return all;
     V curve = columns(all, 0, curve_width);
-    if (kind == ChartKind::outline) curve = multiply(curve, power(pair_sums(multiply(curve, curve)), -0.25, 1e-12));
+    if (kind == ChartKind::outline) {
+      // Each step v becomes q = v / sqrt(|v|) = v (|v|^2)^(-1/4).
+      constexpr double least_square = 1e-12;  // Keeps a step of no length finite.
+      const V squared_lengths = pair_sums(multiply(curve, curve));
+      curve = multiply(curve, power(squared_lengths, -0.25, least_square));
+    }
     curve = unit_rows(curve);
     if (width == curve_width) return curve;
     const V gaps = columns(all, curve_width, width - curve_width);
-    return beside(curve, kind == ChartKind::outline ? combine(static_cast<T>(gap_unit), gaps, 0, gaps) : gaps);
+    return beside(curve, kind == ChartKind::outline ? scale(gaps, static_cast<T>(gap_unit)) : gaps);
   }
 
   /// A column with the error of each row of `output`, against the listed rows of `features`: the mean squared

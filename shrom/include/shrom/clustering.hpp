@@ -10,14 +10,20 @@ namespace shrom {
 enum class ClusterMethod { kmeans, dbscan, rings };
 enum class ClusterIn { latent, shape };
 
-/// clustering.cpp and `shrom cluster --help` say what each does.
 struct ClusterOptions {
+  /// Rings are ellipses in the plane of the most variance.
   ClusterMethod method = ClusterMethod::kmeans;
+  /// Whether the codes are clustered, or the features themselves.
   ClusterIn space = ClusterIn::latent;
+  /// The number of clusters of k-means or rings. With 0, it is chosen from the data.
   Index k = 0;
+  /// The largest number that k-means may choose. More tries finer partitions, and takes longer.
   Index max_k = 12;
+  /// DBSCAN's radius. More merges clusters. Several values or none make a sweep, whose steadiest result is kept.
   std::vector<double> eps;
+  /// The shapes within that radius that make a core. More leaves more as noise. If empty, 5, 10 and 20 are tried.
   std::vector<Index> min_samples;
+  /// Of the starts.
   Index seed = 0;
 };
 

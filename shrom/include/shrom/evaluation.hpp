@@ -5,13 +5,18 @@
 
 namespace shrom {
 
-/// evaluation.cpp and `shrom eval --help` say what each does.
 struct EvalOptions {
+  /// Of overlap and trustworthiness, not counting the shape itself. More judges wider neighbourhoods.
   Index neighbours = 50;
+  /// The K of the two k-means that ARI compares. More judges finer structure.
   Index clusters = 4;
+  /// The most shapes in the measures that compare all pairs, or 0 for all. Their time grows with its square.
   Index sample = 5000;
+  /// The most shapes in the other measures, or 0 for all. More gives steadier figures.
   Index max_shapes = 20'000;
+  /// Of the samples and of k-means.
   Index seed = 0;
+  /// Also scores POD, PCA on x and y, and the shapes themselves.
   bool baselines = true;
 };
 

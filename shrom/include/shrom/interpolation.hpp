@@ -23,7 +23,7 @@ inline constexpr const char* scheme_names = "corpus|great-circle|spline|piecewis
 enum class Conserve { none, area, volume };
 
 struct InterpolationOptions {
-  Scheme scheme = Scheme::corpus;
+  Scheme scheme = Scheme::corpus;      ///< The path between observed frames.
   Conserve conserve = Conserve::none;  ///< Holds it, in each sequence, at the mean of the observed frames.
   bool extrapolate = false;            ///< Allows times outside the observed span.
 };

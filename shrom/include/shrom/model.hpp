@@ -83,9 +83,6 @@ struct Model {
   /// The result lies in the workspace, until its next use.
   const Shape& decode(std::span<const float> code, const Pose& pose, Workspace& workspace) const;
 
-  /// Sets the latent box from the codes of these features. Throws Diverged if they are too large to decode.
-  void bound_latent(const MatrixViewF& features, int threads);
-
   /// A lattice over the first two axes of the latent box, row by row from the top left. Any other coordinates are
   /// at the middle of the box.
   [[nodiscard]] Codes grid(Index columns, Index rows) const;

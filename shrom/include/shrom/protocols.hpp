@@ -13,9 +13,9 @@ enum class Protocol {
 };
 
 struct ProtocolOptions {
-  Protocol protocol = Protocol::held_out;
-  Index every = 10;               ///< Frames from one anchor to the next. The last frame is always an anchor.
-  bool boundary_anchors = false;  ///< Also anchor the two frames beside each change in the number of bodies.
+  Protocol protocol = Protocol::held_out;  ///< Which frames are withheld.
+  Index every = 10;                        ///< Frames from one anchor to the next. The last frame is always an anchor.
+  bool boundary_anchors = false;           ///< Also anchor the two frames beside each change in the number of bodies.
 };
 
 /// A frame is in transition within five frames of a change in the number of bodies. Any other is deforming if the

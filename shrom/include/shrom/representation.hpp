@@ -18,17 +18,28 @@ enum class Assembly { continuous, paper };
 enum class Seam { phase, extreme, given };
 enum class SizeBy { area, length };
 
-/// options.cpp says what each does.
+/// How an outline becomes a row of numbers.
 struct RepresentationOptions {
+  /// The numbers: the square-root velocity function, the points themselves, or Fourier coefficients.
   FeatureKind kind = FeatureKind::srvf;
+  /// How several bodies become one curve: all of them, with marked connectors, or the paper's two largest.
   Assembly assembly = Assembly::continuous;
+  /// Where a curve starts: by the phase of its first harmonic, at its right end, or at the first given point.
   Seam seam = Seam::phase;
+  /// Whether a decoded shape gets the area of the original, or its perimeter.
   SizeBy size_by = SizeBy::area;
-  Index points = 160;  ///< Along the curve. With 0, Representation::fit chooses as many as the corpus needs.
+  /// Samples along the curve. More hold finer detail and more bodies, and slow every later stage. With 0,
+  /// Representation::fit chooses as many as the corpus needs.
+  Index points = 160;
+  /// The highest harmonic of Fourier features. More hold sharper corners.
   Index harmonics = 10;
+  /// The sigma that pixel data is smoothed by, in pixels. More removes more of the staircase, and of the detail.
   double smooth = 1.5;
+  /// The pixel for that smoothing, in the data's units. With 0, it is found from the data.
   double pixel = 0.0;
+  /// Takes rotation out of the features, and returns it in the pose.
   bool remove_rotation = false;
+  /// Undoes the self-crossings and overlaps of decoded bodies.
   bool untangle = true;
 };
 
@@ -43,6 +54,10 @@ struct LeftOut {
 // See geometry_workspace.hpp.
 struct GeometryWorkspace;
 struct Assembled;
+
+// See chart.hpp.
+template <class T>
+struct Chart;
 
 /// Shapes as vectors, one a row, and what the vectors leave out.
 struct Features {
@@ -60,7 +75,7 @@ struct Representation {
   static constexpr double least_hole = 0.002;
 
   RepresentationOptions options;
-  bool has_gaps = true;  ///< Whether shapes have several bodies. The paper's assembly and Fourier series mark no gaps.
+  bool has_gaps = true;       ///< Whether shapes have several bodies.
   double corpus_pixel = 0.0;  ///< The corpus's pixel, for staircases too small to show their own; 0 for exact data.
   double least_area = 1e-9;   ///< Over the squared perimeter. A thinner decode is sized as if it had this area.
   std::vector<geometry::Complex> reference;  ///< The template that rotation is measured from.
@@ -74,7 +89,13 @@ struct Representation {
 
   [[nodiscard]] Index curve_width() const;
   [[nodiscard]] Index width() const;
+  /// Whether the options allow gap fractions. The paper's assembly and Fourier series have none.
+  [[nodiscard]] bool can_mark_gaps() const {
+    return options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier;
+  }
   [[nodiscard]] bool marks_gaps() const { return width() > curve_width(); }
+  /// Whether the curve's features have unit norm, as an SRVF has. Blends and clusters then stay on that sphere.
+  [[nodiscard]] bool on_sphere() const { return options.kind == FeatureKind::srvf; }
   /// The most bodies for which one code means anything.
   [[nodiscard]] Index most_bodies() const;
   /// Whether the shape has more, specks aside.
@@ -92,6 +113,9 @@ struct Representation {
   [[nodiscard]] Features to_features(const Shapes& shapes, std::span<const Index> rows,
                                      const Execution& execution = {}) const;
   [[nodiscard]] Features to_features(const Shapes& shapes, const Execution& execution = {}) const;
+  /// Fills rows [begin, end) of `features`, which has a row for each listed shape, on the calling thread.
+  void fill_features(const Shapes& shapes, std::span<const Index> rows, Index begin, Index end,
+                     Features& features) const;
 
   /// Closed bodies, in the pose. They lie in the workspace, until its next use.
   Shape& to_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const;
@@ -104,6 +128,19 @@ struct Representation {
 
   /// The angle between the curves of two rows of features, in radians: Equation 3, for SRVFs.
   [[nodiscard]] double geodesic(std::span<const float> a, std::span<const float> b) const;
+  /// |a - b|^2 over the curves' features. Gap fractions do not count.
+  [[nodiscard]] double squared_error(std::span<const float> a, std::span<const float> b) const;
+  /// The same, over curve_width().
+  [[nodiscard]] double mean_squared_error(std::span<const float> a, std::span<const float> b) const;
+
+  /// The features at each fraction s of the way from a to b, one a row. Curves on the sphere, an angle t apart, follow
+  /// the great circle (sin((1 - s) t) a + sin(s t) b) / sin t. All other features follow (1 - s) a + s b.
+  [[nodiscard]] MatrixF blend(std::span<const float> a, std::span<const float> b,
+                              std::span<const double> fractions) const;
+
+  /// The chart for a network other than the autoencoder, not yet standardised: the outline chart if these features
+  /// allow it, and else the standard one.
+  [[nodiscard]] Chart<float> default_chart() const;
 };
 
 /// The listed shapes without those that are too crowded. Throws InputError, naming the first, if that is most of them.

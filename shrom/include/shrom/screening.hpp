@@ -12,11 +12,17 @@ enum class Outliers { off, percentile, adaptive };
 
 /// docs/screening.md gives the thresholds.
 struct ScreeningOptions {
+  /// Stage 1. `safe` rejects only what no family of shapes has, and `strict` is for drops.
   Strictness screen = Strictness::safe;
+  /// Rejects shapes whose bodies are all smaller, in squared units. With 0, `screen` decides.
   double min_area = 0.0;
+  /// Stage 2, which rejects shapes that lie far from the mean of their cluster.
   Outliers outliers = Outliers::off;
+  /// The clusters of stage 2. More judges each shape against closer relatives.
   Index clusters = 8;
+  /// The radius that each cluster keeps, for Outliers::percentile. More rejects fewer.
   double percentile = 99.0;
+  /// The same in robust deviations, for Outliers::adaptive. More rejects fewer.
   double deviations = 6.0;
 };
 

@@ -5,12 +5,16 @@
 
 namespace shrom {
 
-/// shape_classes.cpp and `shrom simulate --help` say what each does.
 struct ClassOptions {
+  /// The shapes in each class.
   Index per_class = 1000;
+  /// The most that a Fourier coefficient changes, as a share of it. More makes the classes overlap.
   double perturbation = 0.1;
+  /// Starts each outline at a random point.
   bool random_start = false;
+  /// Turns each outline by a random angle.
   bool random_rotation = false;
+  /// The same seed gives the same shapes.
   Index seed = 0;
 };
 

@@ -6,12 +6,16 @@
 
 namespace shrom {
 
-/// study_runner.cpp and `shrom study --help` say what each does.
 struct StudyOptions {
+  /// Each row is trained with the seeds 0, 1, ... More gives a surer spread, and takes longer in proportion.
   Index seeds = 3;
+  /// The share of shapes that is scored and never trained on. More gives surer scores, and less to learn from.
   double test_share = 0.2;
+  /// Options of the fit for every row, as parse_options reads them. A row's own prevail.
   std::string settings;
+  /// The same for the recipes paper, plain and geometric alone.
   std::string paper_settings;
+  /// How each model is scored.
   EvalOptions evaluation{.baselines = false};
 };
 
@@ -47,6 +51,10 @@ class StudyRunner {
   };
 
   [[nodiscard]] FitOptions options_for(const Arm& arm, Index seed) const;
+  void split_corpus(const Execution& execution);
+  [[nodiscard]] Model train(const Run& run, const Shapes& shapes, FitOptions options, std::string_view part,
+                            const Execution& execution);
+  [[nodiscard]] Figures score_by_topology(const Run& run, const Execution& execution);
   [[nodiscard]] Figures train_and_score(const Run& run, const Execution& execution);
 
   std::vector<Study> studies_;

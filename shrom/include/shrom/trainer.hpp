@@ -9,8 +9,8 @@ namespace shrom {
 
 /// A stretch of training with fixed weights on the loss terms.
 struct Phase {
-  std::vector<double> weights;
-  Index steps = 0;
+  std::vector<double> weights;  ///< One for each term.
+  Index steps = 0;              ///< The most that it takes.
   Index patience = 0;  ///< The phase ends early once the total loss has stalled for this many epochs. 0: never.
 };
 
@@ -25,19 +25,23 @@ struct Shard {
 
 /// What to learn, and how.
 struct Training {
-  std::string name;  ///< For progress, random streams and checkpoints.
-  std::vector<autodiff::Parameter<float>*> parameters;
+  std::string name;                                     ///< For progress, random streams and checkpoints.
+  std::vector<autodiff::Parameter<float>*> parameters;  ///< What is learned. They are changed in place.
   /// Draws a shard's samples and sets each term to a column of their losses. Terms may be left unset.
   std::function<void(Shard&, std::span<autodiff::Var<float>> terms)> loss;
   /// If set, the loss on shapes that are not trained on. Training ends with the weights at which it was lowest.
   std::function<double()> validate;
+  /// Run in turn. All need the same number of weights.
   std::vector<Phase> phases;
+  /// The samples of one step. More gives steadier and slower steps.
   Index batch = 256;
   Index epoch = 100;  ///< Steps between entries of the history, validations and tests for stopping.
+  /// The learning rate, which the schedule multiplies. More learns faster, until training diverges.
   double rate = 1e-3;
   nn::Schedule schedule = nn::Schedule::cosine;
   nn::AdamOptions adam;
   double improvement = 0.0;  ///< Less than this counts as stalling.
+  /// Of the shards' random streams.
   std::uint64_t seed = 0;
 };
 

@@ -23,8 +23,10 @@ struct ClusterInput {
 MatrixF by_kmeans(const ClusterInput& input, Clusters& clusters) {
   eval::KMeansOptions options{.k = input.options.k, .seed = input.seed()};
   if (options.k == 0) {
-    const eval::ChoiceOfK choice = eval::choose_k(
-        input.points, input.space, {.k = input.options.max_k, .starts = 4, .seed = input.seed()}, input.threads);
+    constexpr Index trial_starts = 4;  // Few, since every k is tried, and the chosen one is run again.
+    const eval::ChoiceOfK choice =
+        eval::choose_k(input.points, input.space,
+                       {.k = input.options.max_k, .starts = trial_starts, .seed = input.seed()}, input.threads);
     options.k = choice.k;
     clusters.silhouettes = choice.silhouettes;
   }
@@ -42,7 +44,8 @@ void by_dbscan(const ClusterInput& input, Clusters& clusters) {
     clusters.sweep.push_back(
         {run.eps, run.min_samples, run.clusters, run.noise_share, label_ari(input.names, run.labels), &run == &chosen});
   }
-  const std::vector<Index>& labels = clusters.labels = chosen.labels;
+  clusters.labels = chosen.labels;
+  const std::vector<Index>& labels = clusters.labels;
   const std::vector<Index> sizes = knn::label_counts(labels);
   Matrix means = Matrix::Zero(chosen.clusters, input.points.cols());
   for (Index i = 0; i < input.points.rows(); ++i) {
@@ -77,7 +80,8 @@ std::vector<Index> extreme_members(const Clusters& clusters, const Before& befor
 }
 
 double sampled_silhouette(const ClusterInput& input, const std::vector<Index>& labels) {
-  std::vector<Index> rows = core::Random(input.seed(), "silhouette").sample(std::ssize(labels), 5000);
+  constexpr Index most_shapes = 5000;  // The silhouette compares all pairs.
+  std::vector<Index> rows = core::Random(input.seed(), "silhouette").sample(std::ssize(labels), most_shapes);
   std::erase_if(rows, [&](Index i) { return labels[i] == eval::noise; });
   std::vector<Index> sampled = rows;
   for (Index& label : sampled) label = labels[label];
@@ -87,7 +91,7 @@ double sampled_silhouette(const ClusterInput& input, const std::vector<Index>& l
 Shapes decode_centres(const Model& model, ClusterIn space, MatrixF centres, int threads) {
   if (space == ClusterIn::latent) {
     centres = decode(model.codec, centres, threads);
-  } else if (shape_space(model.representation) == eval::Space::sphere) {
+  } else if (model.representation.on_sphere()) {
     for (auto centre : centres.rowwise()) centre /= centre.head(model.representation.curve_width()).norm();
   }
   Shapes shapes =
@@ -113,6 +117,26 @@ void spread_over_shapes(Clusters& clusters, std::span<const Index> rows, Index s
   for (Index& member : clusters.worst) member = rows[member];
 }
 
+void check_method(const ClusterOptions& options) {
+  const bool dbscan = options.method == ClusterMethod::dbscan;
+  require(!dbscan || options.k == 0, "DBSCAN finds the number of clusters itself; give eps and min-samples instead");
+  require(dbscan || (options.eps.empty() && options.min_samples.empty()), "eps and min-samples need the method dbscan");
+  require(options.method != ClusterMethod::rings || options.k <= 64, "at most 64 rings can be fitted, not ", options.k);
+}
+
+ClusterInput cluster_input(const Model& model, const Shapes& shapes, const std::vector<Index>& rows,
+                           const ClusterOptions& options, const Execution& execution) {
+  ClusterInput input{options, {}, eval::Space::flat, shapes.Attributes::select(rows).label, execution.threads};
+  if (options.space == ClusterIn::latent) {
+    input.points = select_rows(model.encode(shapes, execution).z, rows);
+  } else {
+    input.points =
+        in_shape_space(model.representation, model.representation.to_features(shapes, rows, execution).values);
+    input.space = shape_space(model.representation);
+  }
+  return input;
+}
+
 }  // namespace
 
 std::vector<Option> options_of(ClusterOptions& o) {
@@ -128,20 +152,10 @@ std::vector<Option> options_of(ClusterOptions& o) {
 }
 
 Clusters cluster(const Model& model, const Shapes& shapes, const ClusterOptions& options, const Execution& execution) {
-  const bool dbscan = options.method == ClusterMethod::dbscan;
-  require(!dbscan || options.k == 0, "DBSCAN finds the number of clusters itself; give eps and min-samples instead");
-  require(dbscan || (options.eps.empty() && options.min_samples.empty()), "eps and min-samples need the method dbscan");
-  require(options.method != ClusterMethod::rings || options.k <= 64, "at most 64 rings can be fitted, not ", options.k);
+  check_method(options);
   const std::vector<Index> rows = occupied_frames(shapes);
   require(options.k <= std::ssize(rows), "cannot make ", options.k, " clusters of ", rows.size(), " shapes");
-  ClusterInput input{options, {}, eval::Space::flat, shapes.Attributes::select(rows).label, execution.threads};
-  if (options.space == ClusterIn::latent) {
-    input.points = select_rows(model.encode(shapes, execution).z, rows);
-  } else {
-    input.points =
-        in_shape_space(model.representation, model.representation.to_features(shapes, rows, execution).values);
-    input.space = shape_space(model.representation);
-  }
+  ClusterInput input = cluster_input(model, shapes, rows, options, execution);
 
   execution.report("clustering", 0, 1);
   Clusters clusters;
@@ -178,11 +192,11 @@ io::Columns to_columns(const Clusters& clusters, const Shapes& shapes) {
 }
 
 eval::Space shape_space(const Representation& representation) {
-  return representation.options.kind == FeatureKind::srvf ? eval::Space::sphere : eval::Space::flat;
+  return representation.on_sphere() ? eval::Space::sphere : eval::Space::flat;
 }
 
 MatrixF in_shape_space(const Representation& representation, MatrixF features) {
-  if (shape_space(representation) == eval::Space::sphere) {
+  if (representation.on_sphere()) {
     for (auto row : features.rowwise()) row.normalize();
   }
   return features;

@@ -12,6 +12,7 @@
 #include <shrom/reconstruction.hpp>
 
 #include "model/encoding.hpp"
+#include "training/latent_box.hpp"
 
 #include <set>
 
@@ -92,15 +93,22 @@ void measure_outlines(const Reconstruction& back, const Reference& reference, bo
   for (Index row = 0; row < errors.rows(); ++row) figures[names[row]] = core::mean(row_span(errors, row));
 }
 
-void measure_arrangement(const MatrixF& all_codes, const Reference& reference, Figures& figures) {
+void measure_neighbourhoods(const MatrixF& all_codes, const Reference& reference, Figures& figures) {
+  constexpr Index most_pairs = 200'000;  // Their distances are sorted, to rank them.
   const EvalOptions& options = reference.options;
   const int threads = reference.threads;
   const MatrixF codes = select_rows(all_codes, reference.sample);
   figures["knn_overlap"] = eval::knn_overlap(reference.sample_features, codes, options.neighbours, threads);
   figures["trustworthiness"] = eval::trustworthiness(reference.sample_features, codes, options.neighbours, threads);
   figures["spearman"] =
-      eval::distance_correlation(reference.sample_features, codes, 200'000, reference.seed(), threads);
+      eval::distance_correlation(reference.sample_features, codes, most_pairs, reference.seed(), threads);
+}
 
+void measure_clusters(const MatrixF& all_codes, const Reference& reference, Figures& figures) {
+  constexpr Index most_classes = 256;
+  const EvalOptions& options = reference.options;
+  const int threads = reference.threads;
+  const MatrixF codes = select_rows(all_codes, reference.sample);
   const auto partition = [&](const MatrixF& rows, Index k) { return reference.partition(rows, eval::Space::flat, k); };
   const std::vector<Index> clusters = partition(codes, options.clusters);
   figures["ari"] = eval::adjusted_rand_index(clusters, reference.clusters);
@@ -109,13 +117,16 @@ void measure_arrangement(const MatrixF& all_codes, const Reference& reference, F
   std::set<std::string_view> names(reference.shapes.label.begin(), reference.shapes.label.end());
   names.erase("");
   // Labels that are nearly all different name shapes, not classes.
-  if (names.size() > 1 && std::ssize(names) <= std::min<Index>(256, all_codes.rows() / 2)) {
+  if (names.size() > 1 && std::ssize(names) <= std::min(most_classes, all_codes.rows() / 2)) {
     figures["label_ari"] = label_ari(reference.shapes.label, partition(all_codes, std::ssize(names)));
   }
+}
 
+void measure_connectivity(const MatrixF& codes, const Reference& reference, Figures& figures) {
+  constexpr Index neighbours = 15;  // Part of the measures' definition; see measures.cpp.
   std::vector<Index> topologies = reference.bodies;
   for (Index& bodies : topologies) bodies = bodies > 1 ? 1 : 0;
-  const eval::Connectivity pieces = eval::connectivity(all_codes, topologies, 15, threads);
+  const eval::Connectivity pieces = eval::connectivity(codes, topologies, neighbours, reference.threads);
   figures["components"] = static_cast<double>(pieces.components);
   figures["largest_component"] = pieces.largest;
   figures["mixed_components"] = static_cast<double>(pieces.mixed);
@@ -124,10 +135,12 @@ void measure_arrangement(const MatrixF& all_codes, const Reference& reference, F
 }
 
 void measure_stretch(const Model& model, const MatrixF& codes, const Reference& reference, Figures& figures) {
-  const std::vector<Index> rows = core::Random(reference.seed(), "Jacobians").sample(codes.rows(), 1000);
+  constexpr Index most_jacobians = 1000;  // Each takes a pass through the decoder for every dimension.
+  constexpr Index codes_a_task = 32;
+  const std::vector<Index> rows = core::Random(reference.seed(), "Jacobians").sample(codes.rows(), most_jacobians);
   std::vector<double> n_eff(rows.size());
   std::vector<double> defects(rows.size());
-  core::parallel_blocks(std::ssize(rows), 32, reference.threads, [&](Index begin, Index end) {
+  core::parallel_blocks(std::ssize(rows), codes_a_task, reference.threads, [&](Index begin, Index end) {
     Tape<float> tape;
     for (Index i = begin; i < end; ++i) {
       const auto stretch = eval::stretch(decoder_jacobian(model.codec, row_span(codes, rows[i]), tape).transpose());
@@ -142,9 +155,27 @@ void measure_stretch(const Model& model, const MatrixF& codes, const Reference& 
   figures["anisotropy"] = eval::anisotropy(codes);
 }
 
+/// The number of nodes of a lattice over the latent box that are the nearest node to some code.
+Index occupied_nodes(const Model& model, const MatrixF& codes, Index columns, Index rows) {
+  std::set<Index> occupied;
+  for (Index i = 0; i < codes.rows(); ++i) {
+    const auto cell = [&](Index axis, Index count) {
+      if (count == 1) return 0.0F;
+      const float low = model.latent_low[axis];
+      return std::round((codes(i, axis) - low) / (model.latent_high[axis] - low) * static_cast<float>(count - 1));
+    };
+    const float x = cell(0, columns);
+    const float y = cell(1, rows);
+    if (x >= 0 && x < columns && y >= 0 && y < rows) occupied.insert(static_cast<Index>(y * columns + x));
+  }
+  return std::ssize(occupied);
+}
+
 void measure_lattice(const Model& model, const MatrixF& codes, int threads, Figures& figures) {
-  const Index columns = model.dimension() > 1 ? 18 : 216;
-  const Index rows = 216 / columns;
+  constexpr Index plane_columns = 18;
+  constexpr Index all_nodes = plane_columns * 12;  // A latent of one dimension has them all in one row.
+  const Index columns = model.dimension() > 1 ? plane_columns : all_nodes;
+  const Index rows = all_nodes / columns;
   const MatrixF nodes = decode(model.codec, model.grid(columns, rows).z, threads);
   Representation raw = model.representation;
   raw.options.untangle = false;
@@ -160,20 +191,10 @@ void measure_lattice(const Model& model, const MatrixF& codes, int threads, Figu
     if (i % columns > 0) steps.push_back(raw.geodesic(row_span(nodes, i), row_span(nodes, i - 1)));
     if (i >= columns) steps.push_back(raw.geodesic(row_span(nodes, i), row_span(nodes, i - columns)));
   }
-  std::set<Index> occupied;
-  for (Index i = 0; i < codes.rows(); ++i) {
-    const auto cell = [&](Index axis, Index count) {
-      if (count == 1) return 0.0F;
-      const float low = model.latent_low[axis];
-      return std::round((codes(i, axis) - low) / (model.latent_high[axis] - low) * static_cast<float>(count - 1));
-    };
-    const float x = cell(0, columns);
-    const float y = cell(1, rows);
-    if (x >= 0 && x < columns && y >= 0 && y < rows) occupied.insert(static_cast<Index>(y * columns + x));
-  }
   figures["valid_frac"] = core::mean(valid);
   figures["step_cv"] = core::standard_deviation(steps) / core::mean(steps);
-  figures["occupancy"] = static_cast<double>(occupied.size()) / static_cast<double>(nodes.rows());
+  figures["occupancy"] =
+      static_cast<double>(occupied_nodes(model, codes, columns, rows)) / static_cast<double>(nodes.rows());
   figures["lattice_solidity_sd"] = core::standard_deviation(solidities);
 }
 
@@ -183,15 +204,23 @@ Figures measure_model(const Model& model, const Reference& reference, bool same_
   const MatrixF& codes = back.codes;
   Figures figures;
   measure_outlines(back, reference, same_features, figures);
-  measure_arrangement(codes, reference, figures);
+  measure_neighbourhoods(codes, reference, figures);
+  measure_clusters(codes, reference, figures);
+  measure_connectivity(codes, reference, figures);
   measure_stretch(model, codes, reference, figures);
   measure_lattice(model, codes, threads, figures);
   return figures;
 }
 
 Figures measure_shapes(const Reference& reference) {
+  // These two are part of the measures' definitions; see measures.cpp.
+  constexpr Index dimension_neighbours = 10;
+  constexpr Index occupancy_clusters = 20;
+  constexpr Index occupancy_starts = 2;  // Few, since only the clusters' sizes count.
+  const std::vector<Index> cells =
+      reference.partition(reference.points, reference.space, occupancy_clusters, occupancy_starts);
   const eval::IntrinsicDimension dimension =
-      eval::intrinsic_dimension(reference.sample_features, 10, reference.seed(), reference.threads);
+      eval::intrinsic_dimension(reference.sample_features, dimension_neighbours, reference.seed(), reference.threads);
   Figures figures{
       {"solidity", core::mean(reference.solidities)},
       {"shape_silhouette", eval::silhouette(reference.points, reference.clusters, reference.space, reference.threads)},
@@ -199,8 +228,7 @@ Figures measure_shapes(const Reference& reference) {
       {"twonn_dimension", dimension.two_nn},
       {"levina_bickel_dimension", dimension.levina_bickel},
       {"pca_dimension", dimension.pca},
-      {"shape_occupancy",
-       eval::evenness(knn::label_counts(reference.partition(reference.points, reference.space, 20, 2)))}};
+      {"shape_occupancy", eval::evenness(knn::label_counts(cells))}};
   const Shapes& shapes = reference.shapes;
   for (std::size_t j = 0; j < shapes.parameter_names.size(); ++j) {
     const double entropy = eval::entropy_efficiency({shapes.parameters.col(j).begin(), shapes.parameters.col(j).end()});
@@ -220,9 +248,9 @@ Figures measure_chance(const Model& model, const Reference& reference) {
   Figures figures{
       {"knn_overlap", std::min(1.0, static_cast<double>(reference.options.neighbours) / static_cast<double>(n - 1))}};
   for (Index i = 0; i < n; ++i) {
-    const auto a = row_span(reference.features, order[i]).first(width);
-    const auto b = row_span(reference.features, order[(i + 1) % n]).first(width);
-    figures["reconstruction_mse"] += (as_row(a) - as_row(b)).squaredNorm() / static_cast<double>(width * n);
+    const auto a = row_span(reference.features, order[i]);
+    const auto b = row_span(reference.features, order[(i + 1) % n]);
+    figures["reconstruction_mse"] += model.representation.squared_error(a, b) / static_cast<double>(width * n);
     figures["geodesic_mean"] += model.representation.geodesic(a, b) / static_cast<double>(n);
   }
   return figures;
@@ -240,8 +268,22 @@ Model linear_model(const Model& model, bool on_xy, int threads) {
     pca = core::fit_pca(features, model.dimension(), threads);
   }
   linear.codec = pod_codec(pca, linear.representation, model.dimension());
-  linear.bound_latent(features, threads);
+  bound_latent(linear, features, threads);
   return linear;
+}
+
+/// Says which shapes were passed over: of those `given`, `occupied` have a body, and `usable` also fit one code.
+void remark_on_sampling(Evaluation& result, Index given, Index occupied, Index usable, const EvalOptions& options) {
+  const auto remark = [&](bool applies, const auto&... parts) {
+    if (applies) result.remarks.push_back(text(parts...));
+  };
+  remark(occupied < given, given - occupied, " empty frames are passed over");
+  remark(usable < occupied, occupied - usable, " frames are passed over, as too crowded for one code");
+  remark(result.shapes < usable, "all measures use a seeded sample of ", result.shapes, " of the ", usable, " shapes");
+  remark(result.sampled < result.shapes, "measures that compare all pairs use a seeded sample of ", result.sampled,
+         " shapes");
+  remark(2 * options.neighbours >= result.sampled, options.neighbours, " neighbours are too many for ", result.sampled,
+         " shapes: overlap is high by chance, and trustworthiness uses ", (result.sampled - 1) / 2);
 }
 
 }  // namespace
@@ -279,18 +321,7 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
   const Reference reference(model, shapes.select_named(rows), options, threads);
 
   Evaluation result{.shapes = std::ssize(rows), .sampled = std::ssize(reference.sample)};
-  const auto remark = [&](bool applies, const auto&... parts) {
-    if (applies) result.remarks.push_back(text(parts...));
-  };
-  remark(std::ssize(occupied) < shapes.size(), shapes.size() - std::ssize(occupied), " empty frames are passed over");
-  remark(usable.size() < occupied.size(), occupied.size() - usable.size(),
-         " frames are passed over, as too crowded for one code");
-  remark(rows.size() < usable.size(), "all measures use a seeded sample of ", rows.size(), " of the ", usable.size(),
-         " shapes");
-  remark(result.sampled < result.shapes, "measures that compare all pairs use a seeded sample of ", result.sampled,
-         " shapes");
-  remark(2 * options.neighbours >= result.sampled, options.neighbours, " neighbours are too many for ", result.sampled,
-         " shapes: overlap is high by chance, and trustworthiness uses ", (result.sampled - 1) / 2);
+  remark_on_sampling(result, shapes.size(), std::ssize(occupied), std::ssize(usable), options);
 
   result.model = measure_model(model, reference, true);
   result.chance = measure_chance(model, reference);

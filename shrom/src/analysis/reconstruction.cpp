@@ -12,9 +12,8 @@ Reconstruction reconstruct(const Representation& representation, const Codec& co
   const Encoding given = encode_shapes(representation, codec, shapes, core::iota(shapes.size()), execution.threads);
   const MatrixF back = decode(codec, given.z, execution.threads);
   Reconstruction result{given.z, representation.to_shapes(back, given.poses, execution)};
-  const Index width = representation.curve_width();
   for (Index i = 0; i < shapes.size(); ++i) {
-    result.mse.push_back((back.row(i) - given.features.row(i)).head(width).squaredNorm() / static_cast<double>(width));
+    result.mse.push_back(representation.mean_squared_error(row_span(back, i), row_span(given.features, i)));
     result.geodesic.push_back(representation.geodesic(row_span(back, i), row_span(given.features, i)));
   }
   result.iou = ious(result.decoded, shapes, false, execution.threads);
@@ -24,8 +23,8 @@ Reconstruction reconstruct(const Representation& representation, const Codec& co
 Baseline fit_baseline(const Shapes& shapes, std::span<const Index> rows, Representation like, FeatureKind kind,
                       Index dimension, const Execution& execution) {
   like.options.kind = kind;
-  // More shapes than this no longer move the leading components.
-  std::vector<Index> sample = core::Random(0, "baseline").sample(std::ssize(rows), 20'000);
+  constexpr Index enough_shapes = 20'000;  // More no longer move the leading components.
+  std::vector<Index> sample = core::Random(0, "baseline").sample(std::ssize(rows), enough_shapes);
   for (Index& k : sample) k = rows[k];
   const core::Pca pca = core::fit_pca(like.to_features(shapes, sample, execution).values, dimension, execution.threads);
   return {like, pod_codec(pca, like, dimension)};

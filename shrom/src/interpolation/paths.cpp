@@ -42,7 +42,7 @@ MatrixF by_intervals(const Anchors& anchors, std::span<const double> times, int 
     std::vector<Index> rows;
     std::vector<double> fractions;
   };
-  constexpr std::size_t most_rows = 256;
+  constexpr std::size_t most_rows = 256;  // So that threads can share one interval with many times.
   std::vector<Piece> pieces;
   std::map<Index, std::size_t> open;
   for (Index row = 0; row < std::ssize(times); ++row) {
@@ -66,37 +66,24 @@ MatrixF by_intervals(const Anchors& anchors, std::span<const double> times, int 
 
 }  // namespace
 
-MatrixF great_circle(const Representation& representation, std::span<const float> first, std::span<const float> last,
-                     std::span<const double> fractions) {
-  const double angle = representation.options.kind == FeatureKind::srvf ? representation.geodesic(first, last) : 0.0;
-  const Index curve = representation.curve_width();
-  MatrixF path(fractions.size(), first.size());
-  for (Index i = 0; i < path.rows(); ++i) {
-    const auto s = static_cast<float>(fractions[i]);
-    path.row(i) = (1 - s) * as_row(first) + s * as_row(last);
-    if (std::sin(angle) < 1e-4) continue;
-    const auto share = [&](double part) { return static_cast<float>(std::sin(part * angle) / std::sin(angle)); };
-    path.row(i).head(curve) = share(1 - s) * as_row(first.first(curve)) + share(s) * as_row(last.first(curve));
-  }
-  return path;
-}
-
 MatrixF latent_geodesic(const Codec& codec, std::span<const float> first, std::span<const float> last,
                         std::span<const double> fractions) {
   // The sum of squared steps between decoded nodes is least for the shortest path at a constant speed.
   constexpr Index segments = 15;
   constexpr Index rounds = 60;
+  constexpr double step_share = 0.03;  // Of the way between the ends: about half a segment.
   std::vector<double> knots;
   MatrixF nodes(segments + 1, first.size());
   for (Index k = 0; k <= segments; ++k) {
-    const auto s = static_cast<float>(knots.emplace_back(static_cast<double>(k) / segments));
+    knots.push_back(static_cast<double>(k) / segments);
+    const auto s = static_cast<float>(knots.back());
     nodes.row(k) = (1 - s) * as_row(first) + s * as_row(last);
   }
   const auto energy_of = [&](Var<float> z) {
     const Var<float> shapes = codec.decode(z);
     return sum(squared_distances(rows(shapes, 1, segments), rows(shapes, 0, segments)));
   };
-  nodes = nn::descend(nodes, energy_of, rounds, 0.03 * (as_row(last) - as_row(first)).norm(), [&](MatrixF& z) {
+  nodes = nn::descend(nodes, energy_of, rounds, step_share * (as_row(last) - as_row(first)).norm(), [&](MatrixF& z) {
     z.row(0) = as_row(first);
     z.row(segments) = as_row(last);
   });
@@ -115,7 +102,7 @@ MatrixF path_features(const Model& model, Scheme scheme, const Anchors& anchors,
     });
   };
   const auto circle = [&](auto first, auto last, auto fractions) {
-    return great_circle(model.representation, first, last, fractions);
+    return model.representation.blend(first, last, fractions);
   };
   if (scheme == Scheme::great_circle) return along(anchors.features, circle);
 

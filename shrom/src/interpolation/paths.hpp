@@ -12,10 +12,6 @@ struct Anchors {
   std::vector<Index> bodies;
 };
 
-/// The features at each fraction of the way along the great circle from `first` to `last`.
-[[nodiscard]] MatrixF great_circle(const Representation& representation, std::span<const float> first,
-                                   std::span<const float> last, std::span<const double> fractions);
-
 /// Codes at each fraction of the way along the path that is shortest once decoded: the geodesic of the pullback metric.
 [[nodiscard]] MatrixF latent_geodesic(const Codec& codec, std::span<const float> first, std::span<const float> last,
                                       std::span<const double> fractions);

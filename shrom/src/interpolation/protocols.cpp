@@ -80,7 +80,11 @@ Trials plan_trials(const Footage& footage, std::span<const Index> frames, std::s
     if (options.protocol == Protocol::held_out) {
       const bool beside_change = footage.changes(frames, k - 1) || footage.changes(frames, k);
       const bool is_anchor = k % options.every == 0 || k == n - 1 || (options.boundary_anchors && beside_change);
-      is_anchor ? trials.anchor(k, 0) : trials.ask(times[k], 0, k);
+      if (is_anchor) {
+        trials.anchor(k, 0);
+      } else {
+        trials.ask(times[k], 0, k);
+      }
     } else if (options.protocol == Protocol::adjacent && k + 1 < n) {
       for (const Index end : {k, k + 1}) {
         trials.anchor(end, k);
@@ -108,6 +112,30 @@ MatrixF answer_srvfs(const Representation& common, const Shapes& answers, const 
   return srvfs;
 }
 
+/// The errors of each answer against its target, which is a position in `frames` and a row of `true_srvfs`.
+std::vector<PathErrors> score_answers(const Shapes& answers, std::span<const Index> targets, const Shapes& truth,
+                                      std::span<const Index> frames, const Representation& common,
+                                      const MatrixF& true_srvfs, const Execution& execution) {
+  const MatrixF srvfs = answer_srvfs(common, answers, execution);
+  std::vector<PathErrors> errors(answers.size());
+  core::parallel_for(answers.size(), execution.threads, [&](Index i) {
+    const ShapeView target = truth[frames[targets[i]]];
+    const auto [hausdorff, chamfer] = geometry::outline_distances(answers[i], target);
+    const double angle = srvfs.row(i).isZero(0) ? std::numbers::pi / 2
+                                                : common.geodesic(row_span(srvfs, i), row_span(true_srvfs, targets[i]));
+    errors[i] = {1, angle, hausdorff, chamfer, iou(answers[i], target)};
+  });
+  return errors;
+}
+
+void add_errors(PathErrors& sum, const PathErrors& more) {
+  sum.frames += more.frames;
+  sum.geodesic += more.geodesic;
+  sum.hausdorff += more.hausdorff;
+  sum.chamfer += more.chamfer;
+  sum.iou += more.iou;
+}
+
 }  // namespace
 
 std::array<PathErrors, 4> run_protocol(const Model* model, const Shapes& observed, const Shapes& truth,
@@ -129,22 +157,12 @@ std::array<PathErrors, 4> run_protocol(const Model* model, const Shapes& observe
     const Shapes answers = interpolate(model, anchors, trials.moments, options, quietly);
 
     const MatrixF true_srvfs = common.to_features(truth, frames, quietly).values;
-    const MatrixF srvfs = answer_srvfs(common, answers, quietly);
-    std::vector<PathErrors> errors(answers.size());
-    core::parallel_for(answers.size(), execution.threads, [&](Index i) {
-      const ShapeView target = truth[frames[trials.targets[i]]];
-      const auto [hausdorff, chamfer] = geometry::outline_distances(answers[i], target);
-      const double angle = srvfs.row(i).isZero(0)
-                               ? std::numbers::pi / 2
-                               : common.geodesic(row_span(srvfs, i), row_span(true_srvfs, trials.targets[i]));
-      errors[i] = {1, angle, hausdorff, chamfer, iou(answers[i], target)};
-    });
+    const std::vector<PathErrors> errors =
+        score_answers(answers, trials.targets, truth, frames, common, true_srvfs, quietly);
     const std::vector<Regime> regimes = regimes_of(footage, frames, common, true_srvfs);
     for (Index i = 0; i < answers.size(); ++i) {
       for (const Regime regime : {Regime::all, regimes[trials.targets[i]]}) {
-        PathErrors& sum = sums[static_cast<std::size_t>(regime)];
-        sum = {sum.frames + 1, sum.geodesic + errors[i].geodesic, sum.hausdorff + errors[i].hausdorff,
-               sum.chamfer + errors[i].chamfer, sum.iou + errors[i].iou};
+        add_errors(sums[static_cast<std::size_t>(regime)], errors[i]);
       }
     }
   }
@@ -158,7 +176,7 @@ std::array<PathErrors, 4> run_protocol(const Model* model, const Shapes& observe
 
 std::vector<TopologyStep> topology_steps(const Model& model, const Shapes& observed, const Shapes& truth,
                                          const Execution& execution) {
-  constexpr Index around = 20;
+  constexpr Index around = 20;  // Steps on each side, as TopologyStep says.
   const Footage footage(observed, truth);
   const MatrixF codes = model.encode(observed, execution.without_notices()).z;
   std::vector<TopologyStep> found;

@@ -6,7 +6,15 @@
 namespace shrom {
 namespace {
 
-/// Writes the steps of an SRVF, and returns the factor that makes them enclose a unit area.
+/// A gap fraction lies between 0 and 1, so its standard deviation is at most this.
+constexpr double gap_spread = 0.5;
+
+/// The curve that a network reads has at least so many points, and so many for each dimension of the latent. Averaging
+/// it down removes noise, and keeps the first layer small.
+constexpr Index least_input_points = 40;
+constexpr Index input_points_a_dimension = 4;
+
+/// Writes the steps v = q |q| of an SRVF, and returns the factor that makes them enclose a unit area.
 template <class T>
 T write_steps(const float* q, Index points, T* steps) {
   for (Index i = 0; i < points; ++i) {
@@ -14,13 +22,15 @@ T write_steps(const float* q, Index points, T* steps) {
     steps[2 * i] = q[2 * i] * root;
     steps[2 * i + 1] = q[2 * i + 1] * root;
   }
+  // The area is the integral of x dy, with x taken at the middle of each step.
+  constexpr T least_area = T(1e-4);  // Of a curve of unit length. It keeps the factor of a filament finite.
   T x = 0;
   T area = 0;
   for (Index i = 0; i < points; ++i) {
     area += (x + steps[2 * i] / 2) * steps[2 * i + 1];
     x += steps[2 * i];
   }
-  return 1 / std::sqrt(std::max(area, T(1e-4)));
+  return 1 / std::sqrt(std::max(area, least_area));
 }
 
 template <class T>
@@ -36,11 +46,19 @@ void write_output(const Chart<T>& chart, std::span<const float> features, std::s
   for (Index i = chart.curve_width; i < chart.width; ++i) output[i] = features[i] * per_gap;
 }
 
+template <class T>
+void subtract_mean(std::span<T> values) {
+  T sum = 0;  // In a fixed order, which Eigen's sum of unaligned memory is not.
+  for (const T value : values) sum += value;
+  as_row(values).array() -= sum / static_cast<T>(values.size());
+}
+
 /// The curve of unit area about its mean point, then the gaps, each averaged over `input_points` stretches.
 template <class T>
 void write_curve(const Chart<T>& chart, std::span<const float> features, std::span<T> input) {
   const Index points = chart.curve_width / 2;
   const Index bins = chart.input_points;
+  const bool has_gaps = chart.width > chart.curve_width;
   thread_local std::vector<T> steps;
   steps.resize(chart.curve_width);
   const T scale = write_steps(features.data(), points, steps.data());
@@ -53,27 +71,26 @@ void write_curve(const Chart<T>& chart, std::span<const float> features, std::sp
     T sum_y = 0;
     T sum_gap = 0;
     for (; i < end; ++i) {
-      sum_x += x += steps[2 * i];
-      sum_y += y += steps[2 * i + 1];
-      if (chart.width > chart.curve_width) sum_gap += features[chart.curve_width + i];
+      x += steps[2 * i];
+      y += steps[2 * i + 1];
+      sum_x += x;
+      sum_y += y;
+      if (has_gaps) sum_gap += features[chart.curve_width + i];
     }
     input[bin] = scale * share * sum_x;
     input[bins + bin] = scale * share * sum_y;
-    if (chart.width > chart.curve_width) input[2 * bins + bin] = static_cast<T>(0.5 / chart.gap_unit) * share * sum_gap;
+    if (has_gaps) input[2 * bins + bin] = static_cast<T>(gap_spread / chart.gap_unit) * share * sum_gap;
   }
-  for (const Index first : {Index{0}, bins}) {
-    auto coordinates = as_row(input.subspan(first, bins));
-    T sum = 0;  // In a fixed order, which Eigen's sum of unaligned memory is not.
-    for (const T coordinate : coordinates) sum += coordinate;
-    coordinates.array() -= sum / static_cast<T>(bins);
-  }
+  subtract_mean(input.first(bins));
+  subtract_mean(input.subspan(bins, bins));
 }
 
 /// The root mean square of the differences from the mean row; 1 if there are none.
 template <class T>
 T spread_about(const MatrixOf<T>& rows, const RowOf<T>& mean) {
   const double spread = (rows.rowwise() - mean).template cast<double>().norm() / std::sqrt(rows.size());
-  return static_cast<T>(spread > 1e-6 ? spread : 1.0);
+  constexpr double rounding = 1e-6;  // Of features in single precision.
+  return static_cast<T>(spread > rounding ? spread : 1.0);
 }
 
 }  // namespace
@@ -83,11 +100,13 @@ Chart<T>::Chart(ChartKind chart_kind, const Representation& representation, Inde
     : kind(chart_kind),
       curve_width(representation.curve_width()),
       width(representation.width()),
-      on_sphere(representation.options.kind == FeatureKind::srvf),
+      on_sphere(representation.on_sphere()),
       gap_unit(representation.gap_unit()),
-      input_points(std::min(representation.options.points, std::max<Index>(40, 4 * dimension))) {
+      input_points(
+          std::min(representation.options.points, std::max(least_input_points, input_points_a_dimension * dimension))) {
   // The paper's connector is one enormous step, which the outline loss is not made for.
-  const bool evenly_sampled_srvf = on_sphere && representation.options.assembly == Assembly::continuous;
+  const bool evenly_sampled_srvf =
+      representation.options.kind == FeatureKind::srvf && representation.options.assembly == Assembly::continuous;
   if (kind == ChartKind::outline && !evenly_sampled_srvf) kind = ChartKind::standard;
 }
 
@@ -105,7 +124,7 @@ void Chart<T>::standardise(const MatrixViewF& features) {
   input_scale = 1 / spread_about(inputs, input_mean);
   output_mean = outputs.colwise().mean();
   output_scale = RowOf<T>::Constant(width, spread_about(outputs, output_mean));
-  if (kind == ChartKind::outline) output_scale.tail(width - curve_width).setConstant(0.5);
+  if (kind == ChartKind::outline) output_scale.tail(width - curve_width).setConstant(gap_spread);
 }
 
 template <class T>
@@ -136,12 +155,14 @@ Var<T> Chart<T>::loss(Var<T> output, const MatrixViewF& features, std::span<cons
     // Between unit rows the squared distance is 2 - 2 cos, which needs no scaled copy of the output.
     const Var<T> truth = gather(*output.tape, features, rows);
     const Var<T> answer = restore(output);
-    const Var<T> cosines = multiply(row_dots(answer, truth), power(row_dots(answer, answer), -0.5, 1e-20));
+    constexpr double least_square = 1e-20;  // Keeps an answer of zeros finite.
+    const Var<T> inverse_norms = power(row_dots(answer, answer), -0.5, least_square);
+    const Var<T> cosines = multiply(row_dots(answer, truth), inverse_norms);
     return combine(T(2) / static_cast<T>(width), row_dots(truth, truth), T(-2) / static_cast<T>(width), cosines);
   }
   if (kind != ChartKind::outline) {
     const Var<T> squares = squared_distances(to_features(output), gather(*output.tape, features, rows));
-    return combine(T(1) / static_cast<T>(width), squares, 0, squares);
+    return scale(squares, T(1) / static_cast<T>(width));
   }
   const Var<T> truth = output.tape->matrix(output.rows(), width);
   core::visit_rows(features, rows,
@@ -154,7 +175,8 @@ template struct Chart<double>;
 
 MatrixF to_inputs(const Chart<float>& chart, const MatrixViewF& features, int threads) {
   MatrixF inputs = core::large_matrix(features.rows(), chart.input_width());
-  core::parallel_blocks(features.rows(), 256, threads, [&](Index begin, Index end) {
+  constexpr Index rows_a_task = 256;
+  core::parallel_blocks(features.rows(), rows_a_task, threads, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) chart.to_input(row_span(features, i), row_span(inputs, i));
   });
   return inputs;

@@ -14,11 +14,13 @@ Codec pod_codec(const core::Pca& pca, const Representation& representation, Inde
 
 MatrixF map_rows(const MatrixViewF& rows, Index width, int threads,
                  const std::function<Var<float>(Tape<float>&, const MatrixViewF&)>& f) {
+  constexpr Index rows_a_task = 1024;  // They share one tape, and so its memory.
+  constexpr Index rows_a_pass = 32;    // Few enough for every layer to stay in the cache.
   MatrixF results(rows.rows(), width);
-  core::parallel_blocks(rows.rows(), 1024, threads, [&](Index begin, Index end) {
+  core::parallel_blocks(rows.rows(), rows_a_task, threads, [&](Index begin, Index end) {
     Tape<float> tape;
-    for (Index first = begin; first < end; first += 32) {  // Few enough for every layer to stay in the cache.
-      const Index count = std::min<Index>(32, end - first);
+    for (Index first = begin; first < end; first += rows_a_pass) {
+      const Index count = std::min(rows_a_pass, end - first);
       tape.clear();
       results.middleRows(first, count) = f(tape, rows.middleRows(first, count)).value.matrix();
     }

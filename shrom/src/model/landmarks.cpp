@@ -14,15 +14,17 @@ std::vector<Index> Landmarks::nearest(const MatrixViewF& rows, int threads) cons
   queries << core::project(pca, rows, threads), MatrixF::Ones(rows.rows(), 1);
 
   std::vector<Index> found(rows.rows());
-  core::parallel_blocks(rows.rows(), 512, threads, [&](Index begin, Index end) {
-    constexpr Index block = 8;
+  constexpr Index rows_a_task = 512;
+  core::parallel_blocks(rows.rows(), rows_a_task, threads, [&](Index begin, Index end) {
+    constexpr Index block = 8;  // Few, since each row has a score for every landmark.
     core::Padded<float> scores(block, features.rows());
     for (Index first = begin; first < end; first += block) {
       const Index count = std::min(block, end - first);
       core::multiply<float>(queries.middleRows(first, count), std::as_const(table).block(), scores.block());
       for (Index i = 0; i < count; ++i) {
         const std::span<float> row = scores.block().span(i);
-        found[first + i] = (std::ranges::find(row, as_row(row).maxCoeff()) - row.begin()) % std::ssize(row);
+        const auto best = std::ranges::find(row, as_row(row).maxCoeff());
+        found[first + i] = best == row.end() ? 0 : best - row.begin();  // NaN is found nowhere.
       }
     }
   });

@@ -1,5 +1,4 @@
 #include <shrom/core/parallel.hpp>
-#include <shrom/core/statistics.hpp>
 #include <shrom/model.hpp>
 
 #include "model/encoding.hpp"
@@ -132,21 +131,6 @@ const Shape& Model::decode(std::span<const float> code, const Pose& pose, Worksp
   workspace.tape.clear();
   return representation.to_shape(codec.decode(workspace.tape.constant(as_row(code))).value.span(0), pose,
                                  *workspace.geometry);
-}
-
-void Model::bound_latent(const MatrixViewF& features, int threads) {
-  const Matrix codes = shrom::encode(codec, features, threads).cast<double>();
-  // A corpus's codes lie well within what can be decoded, unless the weights have run away.
-  if (!(codes.array().abs() < largest_code / 10).all()) {
-    throw Diverged("training diverged: the codes grew past all bounds. Try a lower learning rate");
-  }
-  latent_low.resize(codes.cols());
-  latent_high.resize(codes.cols());
-  for (Index j = 0; j < codes.cols(); ++j) {
-    const std::vector<double> column(codes.col(j).begin(), codes.col(j).end());
-    latent_low[j] = static_cast<float>(core::quantile(column, 0.005));
-    latent_high[j] = static_cast<float>(core::quantile(column, 0.995));
-  }
 }
 
 Codes Model::grid(Index columns, Index rows) const {

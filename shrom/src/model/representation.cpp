@@ -1,3 +1,4 @@
+#include <shrom/chart.hpp>
 #include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
 #include <shrom/geometry/nesting.hpp>
@@ -75,7 +76,8 @@ void make_sound(const Representation& representation, Shape& shape, GeometryWork
   }
   for (Index c = 0; c < shape.bodies(); ++c) {
     const double area = may_have_holes ? geometry::signed_area(shape.body(c)) : 0.0;
-    workspace.untangler.untangle(shape.body(c), area < 0.0 && -area < largest);
+    const bool is_hole = area < 0.0 && -area < largest;
+    workspace.untangler.untangle(shape.body(c), is_hole);
   }
   workspace.separate(shape);
 }
@@ -93,27 +95,57 @@ geometry::SeamAndAngle find_seam(const Representation& representation, const geo
   return {options.seam == Seam::phase ? phase_seam(tour) : extreme_seam(tour), 0.0};
 }
 
+/// Writes the harmonics of the tour about `centre`, from the seam on, and without the pose's size and angle.
+void write_harmonics(const geometry::Tour& tour, double seam, const Point& centre, const Pose& pose, Index harmonics,
+                     std::vector<Complex>& series, std::span<float> features) {
+  series.resize(2 * harmonics + 1);
+  fourier_series(tour, series);
+  series[harmonics] -= Complex(centre.x(), centre.y());
+  geometry::shift_and_turn(series, seam, -pose.angle);
+  for (std::size_t k = 0; k < series.size(); ++k) {
+    features[2 * k] = static_cast<float>(series[k].real() / pose.size);
+    features[2 * k + 1] = static_cast<float>(series[k].imag() / pose.size);
+  }
+}
+
+void write_gaps(const Representation& representation, const geometry::Loop& loop, std::span<float> features) {
+  const double unit = representation.gap_unit();
+  const Index first = representation.curve_width();
+  const Index end = representation.width();
+  for (Index i = first; i < end; ++i) features[i] = static_cast<float>(unit * loop.gaps[i - first]);
+}
+
+/// Replaces each point of a closed curve by the step to the next.
+void take_differences(geometry::Outline& points) {
+  const Point first = points[0];
+  for (std::size_t i = 0; i + 1 < points.size(); ++i) points[i] = points[i + 1] - points[i];
+  points.back() = first - points.back();
+}
+
 /// The steps from each point of the curve to the next. They lie in the workspace.
 geometry::Outline& steps_of(const Representation& representation, std::span<const float> features,
                             GeometryWorkspace& workspace) {
   const RepresentationOptions& options = representation.options;
-  geometry::Outline& steps = workspace.loop.points;
-  if (options.kind == FeatureKind::srvf) {
-    geometry::srvf_steps(features.first(representation.curve_width()), steps);
-  } else {
-    if (options.kind == FeatureKind::fourier) {
+  geometry::Outline& curve = workspace.loop.points;
+  switch (options.kind) {
+    case FeatureKind::srvf:
+      geometry::srvf_steps(features.first(representation.curve_width()), curve);
+      break;
+    case FeatureKind::xy:
+      curve.resize(options.points);
+      for (Index i = 0; i < options.points; ++i) curve[i] = {features[2 * i], features[2 * i + 1]};
+      take_differences(curve);
+      break;
+    case FeatureKind::fourier:
       workspace.series.resize(representation.curve_width() / 2);
-      for (std::size_t k = 0; k < workspace.series.size(); ++k)
+      for (std::size_t k = 0; k < workspace.series.size(); ++k) {
         workspace.series[k] = {features[2 * k], features[2 * k + 1]};
-      geometry::fourier_outline(workspace.series, options.points, steps);
-    } else {
-      steps.resize(options.points);
-      for (Index i = 0; i < options.points; ++i) steps[i] = {features[2 * i], features[2 * i + 1]};
-    }
-    const Point first = steps[0];
-    for (Index i = 0; i < options.points; ++i) steps[i] = (i + 1 < options.points ? steps[i + 1] : first) - steps[i];
+      }
+      geometry::fourier_outline(workspace.series, options.points, curve);
+      take_differences(curve);
+      break;
   }
-  return steps;
+  return curve;
 }
 
 double decoded_size(const Representation& representation, ShapeView shape) {
@@ -128,10 +160,7 @@ Index Representation::curve_width() const {
   return options.kind == FeatureKind::fourier ? 2 * (2 * options.harmonics + 1) : 2 * options.points;
 }
 
-Index Representation::width() const {
-  const bool can_mark_gaps = options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier;
-  return curve_width() + (has_gaps && can_mark_gaps ? options.points : 0);
-}
+Index Representation::width() const { return curve_width() + (has_gaps && can_mark_gaps() ? options.points : 0); }
 
 Index Representation::most_bodies() const {
   constexpr Index crowd = 40;  // Beyond this, even the most points no longer draw each body well.
@@ -168,44 +197,42 @@ Pose Representation::to_features(ShapeView shape, std::span<float> features, Geo
   const std::array<Index, 2> offsets{0, options.points};
   const Point centre = centroid(ShapeView{points.data(), offsets});
 
-  if (options.kind == FeatureKind::fourier) {
-    workspace.series.resize(curve_width() / 2);
-    fourier_series(tour, workspace.series);
-    workspace.series[options.harmonics] -= Complex(centre.x(), centre.y());
-    geometry::shift_and_turn(workspace.series, seam, -angle);
-    for (std::size_t k = 0; k < workspace.series.size(); ++k) {
-      features[2 * k] = static_cast<float>(workspace.series[k].real() / pose.size);
-      features[2 * k + 1] = static_cast<float>(workspace.series[k].imag() / pose.size);
-    }
-    return pose;
+  // The factor 1 / sqrt(N) keeps the norm of the points from growing with their number.
+  const auto remove_pose = [&] {
+    geometry::transform(points, centre, 1 / (pose.size * std::sqrt(options.points)), -pose.angle, Point::Zero());
+  };
+  switch (options.kind) {
+    case FeatureKind::srvf:
+      remove_pose();
+      geometry::to_srvf<float>(points, features);
+      break;
+    case FeatureKind::xy:
+      remove_pose();
+      std::copy_n(points[0].data(), curve_width(), features.begin());
+      break;
+    case FeatureKind::fourier:
+      write_harmonics(tour, seam, centre, pose, options.harmonics, workspace.series, features);
+      break;
   }
-
-  geometry::transform(points, centre, 1 / (pose.size * std::sqrt(options.points)), -angle, Point::Zero());
-  if (options.kind == FeatureKind::srvf) {
-    geometry::to_srvf<float>(points, features);
-  } else {
-    std::copy_n(points[0].data(), curve_width(), features.begin());
-  }
-  const double unit = gap_unit();
-  for (Index i = curve_width(); i < width(); ++i) {
-    features[i] = static_cast<float>(unit * workspace.loop.gaps[i - curve_width()]);
-  }
+  write_gaps(*this, workspace.loop, features);
   return pose;
+}
+
+void Representation::fill_features(const Shapes& shapes, std::span<const Index> rows, Index begin, Index end,
+                                   Features& features) const {
+  const double pixel = shapes.pixel_size.value_or(0.0);
+  GeometryWorkspace workspace;
+  for (Index i = begin; i < end; ++i) {
+    const auto describe = [&] { return to_features(shapes[rows[i]], row_span(features.values, i), workspace, pixel); };
+    features.poses[i] = with_place([&] { return shapes.place(rows[i]); }, describe);
+  }
 }
 
 Features Representation::to_features(const Shapes& shapes, std::span<const Index> rows,
                                      const Execution& execution) const {
   Features features{core::large_matrix(std::ssize(rows), width()), std::vector<Pose>(rows.size())};
-  core::parallel_blocks(std::ssize(rows), shapes.shapes_a_task(), execution, "features", [&](Index begin, Index end) {
-    GeometryWorkspace workspace;
-    for (Index i = begin; i < end; ++i) {
-      features.poses[i] = with_place([&] { return shapes.place(rows[i]); },
-                                     [&] {
-                                       return to_features(shapes[rows[i]], row_span(features.values, i), workspace,
-                                                          shapes.pixel_size.value_or(0.0));
-                                     });
-    }
-  });
+  core::parallel_blocks(std::ssize(rows), shapes.shapes_a_task(), execution, "features",
+                        [&](Index begin, Index end) { fill_features(shapes, rows, begin, end, features); });
   return features;
 }
 
@@ -269,6 +296,35 @@ MatrixF Representation::as_xy(const MatrixViewF& features) const {
 
 double Representation::geodesic(std::span<const float> a, std::span<const float> b) const {
   return geometry::geodesic(a.first(curve_width()), b.first(curve_width()));
+}
+
+double Representation::squared_error(std::span<const float> a, std::span<const float> b) const {
+  return (as_row(a.first(curve_width())) - as_row(b.first(curve_width()))).squaredNorm();
+}
+
+double Representation::mean_squared_error(std::span<const float> a, std::span<const float> b) const {
+  return squared_error(a, b) / static_cast<double>(curve_width());
+}
+
+MatrixF Representation::blend(std::span<const float> a, std::span<const float> b,
+                              std::span<const double> fractions) const {
+  constexpr double least_sine = 1e-4;  // The great circle divides by it. Between curves so alike, the chord will do.
+  const double angle = on_sphere() ? geodesic(a, b) : 0.0;
+  const auto share = [&](double part) { return static_cast<float>(std::sin(part * angle) / std::sin(angle)); };
+  const Index curve = curve_width();
+  MatrixF path(fractions.size(), a.size());
+  for (Index i = 0; i < path.rows(); ++i) {
+    const auto s = static_cast<float>(fractions[i]);
+    path.row(i) = (1 - s) * as_row(a) + s * as_row(b);
+    if (std::sin(angle) < least_sine) continue;
+    path.row(i).head(curve) = share(1 - s) * as_row(a.first(curve)) + share(s) * as_row(b.first(curve));
+  }
+  return path;
+}
+
+Chart<float> Representation::default_chart() const {
+  constexpr Index dimension = 1;  // There is no latent that would ask for a finer input.
+  return {ChartKind::outline, *this, dimension};
 }
 
 }  // namespace shrom

@@ -18,7 +18,7 @@ namespace {
 using geometry::Complex;
 using Series = std::vector<Complex>;
 
-constexpr Index template_harmonics = 12;
+constexpr Index template_harmonics = 12;  // An angle is read from the overall form, and not from detail.
 
 const Shape& cleaned(const Shapes& shapes, Index i, geometry::Cleaner& clean) {
   return with_place([&] { return shapes.place(i); }, [&]() -> const Shape& { return clean(shapes[i]); });
@@ -68,6 +68,8 @@ bool holds_shapes(const Representation& representation, const Shapes& shapes, st
   const double pixel = shapes.pixel_size.value_or(0.0);
   GeometryWorkspace workspace;
   RowF features(representation.width());
+  constexpr Index cost_of_detail = 3;  // A failure uses up the allowance of so many shapes.
+  constexpr Index cost_of_a_body = 50;
   Index allowance = std::ssize(rows);
   for (const Index i : rows) {
     const Shape wanted = without_jags(representation.assemble(shapes[i], pixel, workspace));
@@ -75,7 +77,8 @@ bool holds_shapes(const Representation& representation, const Shapes& shapes, st
     const LeftOut lost = workspace.left_out;
     const Shape& back = representation.to_shape(row_span(features, 0), pose, workspace);
     if (lost.bodies == 0 && iou(back, wanted) >= good_iou) continue;
-    allowance -= geometry::count_outlines(wanted) + lost.bodies >= many_bodies ? 50 : 3;
+    const Index bodies = geometry::count_outlines(wanted) + lost.bodies;
+    allowance -= bodies >= many_bodies ? cost_of_a_body : cost_of_detail;
     if (allowance < 0) return false;
   }
   return true;
@@ -84,8 +87,7 @@ bool holds_shapes(const Representation& representation, const Shapes& shapes, st
 /// The fewest points that hold the shapes. Frames that no number would hold are left out of account.
 Index points_for(Representation trial, const Shapes& shapes, std::vector<Index> rows) {
   constexpr std::array<Index, 8> choices{160, 240, 320, 480, 720, 1024, 1440, 2048};
-  const bool joins_every_body = trial.options.assembly == Assembly::continuous;
-  if (!joins_every_body || trial.options.kind == FeatureKind::fourier) return choices.front();
+  if (!trial.can_mark_gaps()) return choices.front();
   trial.options.points = choices.back();
   std::erase_if(rows, [&](Index i) { return trial.is_too_crowded(shapes[i]); });
   if (rows.empty()) return choices.back();
@@ -141,16 +143,16 @@ bool has_several_bodies(const Shapes& shapes, std::span<const Index> rows) {
 
 Representation Representation::fit(const Shapes& shapes, std::span<const Index> rows,
                                    const RepresentationOptions& options) {
-  constexpr Index sample_size = 500;
+  constexpr Index sample_size = 500;     // Each is encoded and decoded once for every number of points that is tried.
+  constexpr double thinness_margin = 8;  // The sample may miss the thinnest shapes.
   require(!rows.empty(), "there are no shapes");
   std::vector<Index> sample = core::Random(0, "representation").sample(std::ssize(rows), sample_size);
   for (Index& k : sample) k = rows[k];
 
   Representation fitted{options};
   fitted.has_gaps = has_several_bodies(shapes, rows);
-  const bool can_mark_holes = options.assembly == Assembly::continuous && options.kind != FeatureKind::fourier;
-  fitted.has_holes = can_mark_holes && has_any_hole(shapes, rows);
-  fitted.least_area = thinnest_of(shapes, sample) / 8;
+  fitted.has_holes = fitted.can_mark_gaps() && has_any_hole(shapes, rows);
+  fitted.least_area = thinnest_of(shapes, sample) / thinness_margin;
   fitted.corpus_pixel = geometry::common_pixel(shapes, sample);
   if (options.points == 0) fitted.options.points = points_for(fitted, shapes, sample);
   if (options.remove_rotation) fitted.reference = rotation_template(fitted, shapes, sample);

@@ -30,11 +30,12 @@ geometry::Shapes emulsion_drops() {
                             {"kidney", 0.5, 0, 0.05, 0, 0.25},
                             {"peanut", 0.45, 0, 0.22, 0, 0},
                             {"wedge", 0.85, 0.2, 0, -0.45, 0}};
+  constexpr int points = 400;  // As in the classes that are made from them.
   geometry::Shapes shapes;
   for (const Drop& drop : drops) {
     geometry::Outline outline;
-    for (int i = 0; i < 400; ++i) {
-      const double t = 2 * std::numbers::pi * i / 400;
+    for (int i = 0; i < points; ++i) {
+      const double t = 2 * std::numbers::pi * i / points;
       const double half_width = drop.width + drop.waist * std::cos(2 * t) + drop.flare * std::cos(t);
       outline.emplace_back(std::cos(t) + drop.taper * std::cos(2 * t),
                            half_width * std::sin(t) + drop.bend * std::cos(2 * t));
@@ -46,7 +47,7 @@ geometry::Shapes emulsion_drops() {
 }
 
 geometry::Shapes perturbed_classes(const geometry::Shapes& bases, const ClassOptions& options) {
-  constexpr Index harmonics = 10;
+  constexpr Index harmonics = 10;  // Both are the second paper's.
   constexpr Index points = 400;
   require(bases.size() > 0, "there are no base shapes");
   require(options.per_class <= 5'000'000 / bases.size(), bases.size(), " classes of ", options.per_class,

@@ -2,7 +2,7 @@
 #include <shrom/io/table.hpp>
 #include <shrom/study_runner.hpp>
 
-#include "training/corpus.hpp"
+#include "training/data/split.hpp"
 
 #include <iomanip>
 
@@ -28,10 +28,11 @@ std::string checksum_of(const Shapes& shapes) {
 
 /// Those that stand in for films.
 Shapes longest_sequences(const Shapes& shapes) {
+  constexpr std::size_t most_films = 8;  // Each is interpolated for every run and measure.
   if (shapes.time.empty() || shapes.sequence.empty()) return {};
   std::vector<std::vector<Index>> sequences = shapes.sequences();
   std::ranges::stable_sort(sequences, std::greater(), &std::vector<Index>::size);
-  sequences.resize(std::min<std::size_t>(sequences.size(), 8));
+  sequences.resize(std::min(sequences.size(), most_films));
   std::vector<Index> rows;
   for (const std::vector<Index>& frames : sequences) rows.insert(rows.end(), frames.begin(), frames.end());
   return shapes.select(rows);
@@ -137,56 +138,65 @@ std::vector<Index> StudyRunner::missing() const {
   return numbers;
 }
 
+/// Holds out the shapes that every run is scored on.
+void StudyRunner::split_corpus(const Execution& execution) {
+  const std::vector<Index> with_area = screen(shapes_, {.screen = Strictness::off}, {}, execution).kept();
+  const Split split = split_shapes(shapes_, with_area, options_.test_share, 0);
+  require(!split.held_out.empty(), "there are too few shapes to hold any out");
+  training_ = shapes_.select(split.train);
+  test_.shapes = shapes_.select(split.held_out);
+  test_.shapes = test_.shapes.select(screen(test_.shapes, {}, {}, execution).kept());
+  if (test_.films.observed.size() == 0) test_.films.observed = longest_sequences(test_.shapes);
+}
+
+/// `part` tells the checkpoints of a run's several models apart.
+Model StudyRunner::train(const Run& run, const Shapes& shapes, FitOptions options, std::string_view part,
+                         const Execution& execution) {
+  // Neither network changes the autoencoder, so one that no measure reads is not trained.
+  const auto reads_bridge = [](const std::string& name) { return name.starts_with("interp_corpus"); };
+  if (!run.measures.contains("predict_r2")) options.map_effort = 0.0;
+  if (std::ranges::none_of(run.measures, reads_bridge)) options.bridge_effort = 0.0;
+  const std::filesystem::path checkpoint = text(run.file.string(), part, ".checkpoint");
+  Model model = fit(shapes, options, {.execution = execution, .checkpoint = checkpoint, .graphs = &graphs_});
+  std::filesystem::remove(checkpoint);
+  return model;
+}
+
+/// Each model is scored on its own class, and counts by that class's share. A film crosses between the classes, so
+/// each model has to take it whole.
+Figures StudyRunner::score_by_topology(const Run& run, const Execution& execution) {
+  constexpr Index spare_shapes = 4;  // Beyond the dimension, so that the fit does not refuse the class as too small.
+  Figures mean;
+  double shapes = 0.0;
+  for (const Bodies bodies : {Bodies::one, Bodies::several}) {
+    const auto members = [&](const Shapes& all) { return with_bodies(all, core::iota(all.size()), bodies); };
+    const TestSet own{test_.shapes.select(members(test_.shapes)), test_.films};
+    if (own.shapes.size() == 0 || std::ssize(members(training_)) <= run.options.dim + spare_shapes) continue;
+    FitOptions options = run.options;
+    options.bodies = bodies;
+    const Model model = train(run, training_, options, bodies == Bodies::one ? ".one" : ".several", execution);
+    const auto count = static_cast<double>(own.shapes.size());
+    for (const auto& [name, value] : study_scores(model, own, run.measures, options_.evaluation, execution)) {
+      mean[name] += count * value;
+    }
+    shapes += count;
+  }
+  for (auto& entry : mean) entry.second /= shapes;
+  return mean;
+}
+
 Figures StudyRunner::train_and_score(const Run& run, const Execution& execution) {
-  const auto fitted = [&](const Shapes& shapes, FitOptions options, std::string_view part) {
-    // Neither network changes the autoencoder, so one that no measure reads is not trained.
-    if (!run.measures.contains("predict_r2")) options.map_effort = 0.0;
-    if (std::ranges::none_of(run.measures, [](const std::string& name) { return name.starts_with("interp_corpus"); }))
-      options.bridge_effort = 0.0;
-    const std::filesystem::path checkpoint = text(run.file.string(), part, ".checkpoint");
-    Model model = fit(shapes, options, {.execution = execution, .checkpoint = checkpoint, .graphs = &graphs_});
-    std::filesystem::remove(checkpoint);
-    return model;
-  };
-  const auto scores = [&](const Model& model, const TestSet& test) {
+  const auto scores = [&](const Shapes& shapes, const TestSet& test) {
+    const Model model = train(run, shapes, run.options, "", execution);
     return study_scores(model, test, run.measures, options_.evaluation, execution);
   };
   if (run.arm.classes) {
     // No label reaches the training, so the classes are recovered on all shapes, as in the paper.
     const TestSet all{perturbed_classes(emulsion_drops(), *run.arm.classes)};
-    return scores(fitted(all.shapes, run.options, ""), all);
+    return scores(all.shapes, all);
   }
-  if (training_.size() == 0) {
-    const Split split = split_shapes(shapes_, screen(shapes_, {.screen = Strictness::off}, {}, execution).kept(),
-                                     options_.test_share, 0);
-    require(!split.held_out.empty(), "there are too few shapes to hold any out");
-    training_ = shapes_.select(split.train);
-    test_.shapes = shapes_.select(split.held_out);
-    test_.shapes = test_.shapes.select(screen(test_.shapes, {}, {}, execution).kept());
-    if (test_.films.observed.size() == 0) test_.films.observed = longest_sequences(test_.shapes);
-  }
-  if (!run.arm.per_topology) return scores(fitted(training_, run.options, ""), test_);
-
-  // Each model is scored on its own class, and counts by that class's share. A film crosses between the classes, so
-  // each model has to take it whole.
-  Figures mean;
-  double shapes = 0.0;
-  for (const Bodies bodies : {Bodies::one, Bodies::several}) {
-    const TestSet own{test_.shapes.select(with_bodies(test_.shapes, core::iota(test_.shapes.size()), bodies)),
-                      test_.films};
-    if (own.shapes.size() == 0 ||
-        std::ssize(with_bodies(training_, core::iota(training_.size()), bodies)) <= run.options.dim + 4)
-      continue;
-    FitOptions options = run.options;
-    options.bodies = bodies;
-    const auto count = static_cast<double>(own.shapes.size());
-    for (const auto& [name, value] :
-         scores(fitted(training_, options, bodies == Bodies::one ? ".one" : ".several"), own))
-      mean[name] += count * value;
-    shapes += count;
-  }
-  for (auto& entry : mean) entry.second /= shapes;
-  return mean;
+  if (training_.size() == 0) split_corpus(execution);
+  return run.arm.per_topology ? score_by_topology(run, execution) : scores(training_, test_);
 }
 
 Index StudyRunner::run(Index shard, Index shards, const Execution& execution) {
@@ -194,7 +204,7 @@ Index StudyRunner::run(Index shard, Index shards, const Execution& execution) {
   io::make_folder(folder_);
   std::vector<Index> numbers = missing();
   std::erase_if(numbers, [&](Index r) { return r % shards != shard; });
-  constexpr Index parts = 1000;
+  constexpr Index parts = 1000;  // Of one run, in the report of progress.
   for (Index done = 0; done < std::ssize(numbers); ++done) {
     const Run& run = runs_[numbers[done]];
     io::check_writable(run.file);

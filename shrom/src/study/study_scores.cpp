@@ -66,9 +66,10 @@ double class_hollowness(const Scored& scored) {
   const std::vector<Index> labels = eval::number_labels(scored.shapes.label);
   std::vector<std::vector<Index>> classes(class_count(scored.shapes));
   for (Index i = 0; i < std::ssize(labels); ++i) classes[labels[i]].push_back(i);
+  constexpr std::size_t least_members = 10;  // Fewer points show no ring.
   std::vector<double> values;
   for (const std::vector<Index>& rows : classes) {
-    if (rows.size() >= 10) values.push_back(eval::hollowness(select_rows(scored.codes, rows)));
+    if (rows.size() >= least_members) values.push_back(eval::hollowness(select_rows(scored.codes, rows)));
   }
   return core::mean(values);
 }

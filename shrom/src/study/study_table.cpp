@@ -7,22 +7,31 @@
 namespace shrom {
 namespace {
 
+/// The decimals that give a number of this size about three significant digits.
+int decimals_for(double size) {
+  if (size >= 10) return 1;
+  return size > 0.0 && size < 0.1 ? 4 : 3;
+}
+
+/// A gap in pooled standard deviations, kept to two digits before the point.
+std::string gap_text(double gap) {
+  if (std::abs(gap) < 99.95) return text(std::showpos, std::fixed, std::setprecision(1), gap);
+  return gap > 0 ? ">99" : "<-99";
+}
+
 std::string markdown_cell(const Estimate& estimate) {
   if (std::isnan(estimate.mean)) return "-";
   const double size = std::abs(estimate.mean);
   const int exponent = size > 0.0 && size < 1e-3 ? static_cast<int>(std::floor(std::log10(size))) : 0;
   const auto number = [&](double value) {
-    const int decimals = exponent != 0 ? 2 : size >= 10 ? 1 : size < 0.1 && size > 0.0 ? 4 : 3;
+    const int decimals = exponent != 0 ? 2 : decimals_for(size);
     return text(std::fixed, std::setprecision(decimals), value / std::pow(10.0, exponent),
                 exponent != 0 ? text("e", exponent) : "");
   };
   std::string cell = number(estimate.mean);
   if (!std::isnan(estimate.sd)) cell += " ± " + number(estimate.sd);
   if (std::isnan(estimate.pooled_sds)) return cell;
-  const std::string gap = std::abs(estimate.pooled_sds) < 99.95
-                              ? text(std::showpos, std::fixed, std::setprecision(1), estimate.pooled_sds)
-                          : estimate.pooled_sds > 0 ? ">99"
-                                                    : "<-99";
+  const std::string gap = gap_text(estimate.pooled_sds);
   return cell + (estimate.significant() ? " (**" + gap + "**)" : " (" + gap + ")");
 }
 

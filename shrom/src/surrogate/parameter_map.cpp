@@ -35,8 +35,9 @@ MatrixF ParameterMap::to_inputs(const MatrixView& parameters) const {
   const Row scale = (high.array() > low.array()).select(4 / (high - low).array(), 0.0);
   // Rounded, so that other units, whose last digits differ, give the very same inputs and so the same map.
   constexpr double grain = 0x1p16;
-  return ((((parameters.rowwise() - (low + high) / 2).array().rowwise() * scale.array()) * grain).round() / grain)
-      .cast<float>();
+  const Matrix centred = parameters.rowwise() - (low + high) / 2;
+  const Matrix scaled = centred.array().rowwise() * scale.array();
+  return ((scaled.array() * grain).round() / grain).cast<float>();
 }
 
 Matrix ParameterMap::to_parameters(const MatrixViewF& inputs) const {
@@ -52,7 +53,8 @@ ParameterMap::Answer ParameterMap::operator()(const MatrixViewF& inputs, int thr
                        pose_mean.array();
   const MatrixF logs = apply(error, inputs, threads);
   for (Index i = 0; i < inputs.rows(); ++i) {
-    const double log_size = std::clamp(poses(i, 0), pose_mean[0] - 20, pose_mean[0] + 20);
+    constexpr double log_range = 20;  // Keeps the size finite and positive, however far the input lies outside.
+    const double log_size = std::clamp(poses(i, 0), pose_mean[0] - log_range, pose_mean[0] + log_range);
     answer.features.poses.push_back(
         {poses.row(i).segment(1, 2), std::exp(log_size), std::atan2(poses(i, 4), poses(i, 3))});
     answer.errors.push_back(std::min(1.0, error_factor * std::exp(logs(i, 0))));
@@ -63,7 +65,8 @@ ParameterMap::Answer ParameterMap::operator()(const MatrixViewF& inputs, int thr
 std::vector<double> ParameterMap::distances_to_settings(const MatrixViewF& inputs, int threads) const {
   const MatrixF columns = settings.transpose();
   std::vector<double> distances(inputs.rows());
-  core::parallel_blocks(inputs.rows(), 256, threads, [&](Index begin, Index end) {
+  constexpr Index rows_a_task = 256;
+  core::parallel_blocks(inputs.rows(), rows_a_task, threads, [&](Index begin, Index end) {
     RowF squares(columns.cols());
     for (Index i = begin; i < end; ++i) {
       squares.setZero();

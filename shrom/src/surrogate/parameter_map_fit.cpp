@@ -6,7 +6,8 @@
 namespace shrom {
 namespace {
 
-constexpr double least_error = 1e-3;  // The precision of an IoU.
+constexpr double least_error = 1e-3;     // The precision of an IoU.
+constexpr Index most_compared = 10'000;  // Predictions that are decoded and compared with their outlines, in each use.
 
 /// The rows of the corpus whose parameters are all known, in its three runs.
 struct Examples {
@@ -62,51 +63,100 @@ MatrixF pose_targets(ParameterMap& map, const Corpus& corpus, const Examples& ex
   map.pose_scale = targets.topRows(examples.seen).colwise().norm() / std::sqrt(examples.seen);
   // The two coordinates share a scale, so that mere noise across an axis of flight is not learned.
   map.pose_scale.segment(1, 2).setConstant(map.pose_scale.segment(1, 2).maxCoeff() / 3);
-  map.pose_scale = map.pose_scale.cwiseMax(1e-100);
+  constexpr double least_scale = 1e-100;  // A constant column then has targets of 0, in any units.
+  map.pose_scale = map.pose_scale.cwiseMax(least_scale);
   return (targets.array().rowwise() / map.pose_scale.array()).cast<float>();
 }
 
-/// Learns where the map is unsure, scales that to cover 90% of the held-out errors, and scores the map on them.
-void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& inputs,
-               const Codec& codec, Fitting& fitting) {
-  const Execution quietly{fitting.execution.threads};
-  const auto errors_of = [&](std::vector<Index> chosen) {
-    const Features predicted = map(select_rows(inputs, chosen), quietly.threads).features;
-    for (Index& i : chosen) i = examples.rows[i];
-    std::vector<double> errors = ious(corpus.representation.to_shapes(predicted.values, predicted.poses, quietly),
-                                      corpus.outlines(chosen, quietly.threads), true, quietly.threads);
-    for (double& error : errors) error = 1 - error;
-    return errors;
-  };
-  const std::vector<Index> known = core::Random(0, "error").sample(examples.seen, 10'000);
-  std::vector<double> errors = errors_of(known);
+/// 1 - IoU of the map's prediction for each of the chosen examples, with centroids aligned.
+std::vector<double> prediction_errors(const ParameterMap& map, const Corpus& corpus, const Examples& examples,
+                                      const MatrixF& inputs, std::vector<Index> chosen, int threads) {
+  const Features predicted = map(select_rows(inputs, chosen), threads).features;
+  for (Index& i : chosen) i = examples.rows[i];
+  const Shapes outlines = corpus.representation.to_shapes(predicted.values, predicted.poses, {threads});
+  std::vector<double> errors = ious(outlines, corpus.outlines(chosen, threads), true, threads);
+  for (double& error : errors) error = 1 - error;
+  return errors;
+}
+
+/// Learns where the map is unsure: the log of its error, from the parameters.
+void train_error_network(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& inputs,
+                         Fitting& fitting) {
+  constexpr double steps_an_example = 0.3;  // Few, so that it learns the trend and not each example's luck.
+  constexpr double most_steps = 1500;
+  const std::vector<Index> known = core::Random(0, "error").sample(examples.seen, most_compared);
+  std::vector<double> errors = prediction_errors(map, corpus, examples, inputs, known, fitting.execution.threads);
   const MatrixF logs = (as_row(std::span(errors)).transpose().array() + least_error).log().cast<float>();
   map.error.layers.back().bias = nn::Parameter<float>(MatrixF::Constant(1, 1, logs.mean()));
-  regress("error estimate", map.error, select_rows(inputs, known), logs.rows(), logs.rows(),
-          std::min(1500.0, 0.3 * static_cast<double>(logs.rows())), fitting, squared_error_to(logs));
+  const double steps = std::min(most_steps, steps_an_example * static_cast<double>(logs.rows()));
+  regress("error estimate", map.error, select_rows(inputs, known), logs.rows(), logs.rows(), steps, fitting,
+          squared_error_to(logs));
+}
 
-  // Without held-out shapes the next best are those that only decided when to stop, and then any.
-  const auto all = std::ssize(examples.rows);
-  const Index first = all > examples.seen ? examples.seen : all > examples.training ? examples.training : 0;
-  if (first < examples.seen)
-    fitting.summary.remarks.emplace_back("no shapes were held out, so predictions' error bounds are too hopeful");
-  std::vector<Index> unseen = core::Random(0, "calibration").sample(all - first, 10'000);
-  for (Index& i : unseen) i += first;
-  errors = errors_of(unseen);
-  const MatrixF unseen_inputs = select_rows(inputs, unseen);
-  const ParameterMap::Answer answer = map(unseen_inputs, quietly.threads);
+/// The held-out examples. Without any, the next best are those that only decided when to stop, and then all.
+std::vector<Index> calibration_examples(const Examples& examples, std::vector<std::string>& remarks) {
+  const Index all = std::ssize(examples.rows);
+  Index first = examples.seen;
+  if (first == all) {
+    first = all > examples.training ? examples.training : 0;
+    remarks.emplace_back("no shapes were held out, so predictions' error bounds are too hopeful");
+  }
+  std::vector<Index> chosen = core::Random(0, "calibration").sample(all - first, most_compared);
+  for (Index& i : chosen) i += first;
+  return chosen;
+}
+
+/// The factor on the estimated errors that bounds nine in ten of the true ones. As in conformal prediction, it is
+/// the quantile of n ratios at 0.9 (1 + 1 / n).
+double covering_factor(std::span<const double> errors, std::span<const double> estimates) {
+  constexpr double coverage = 0.9;
   std::vector<double> ratios;
-  for (std::size_t i = 0; i < errors.size(); ++i) ratios.push_back(errors[i] / answer.errors[i]);
-  map.error_factor = core::quantile(ratios, std::min(1.0, 0.9 * (1 + 1 / static_cast<double>(ratios.size()))));
-  map.reach = std::max(1.25 * std::ranges::max(map.distances_to_settings(unseen_inputs, quietly.threads)), 0.5);
+  for (std::size_t i = 0; i < errors.size(); ++i) ratios.push_back(errors[i] / estimates[i]);
+  return core::quantile(ratios, std::min(1.0, coverage * (1 + 1 / static_cast<double>(ratios.size()))));
+}
+
+/// Sets the error bound and the envelope from examples that were not trained on, and scores the map on them.
+void calibrate(ParameterMap& map, const Corpus& corpus, const Examples& examples, const MatrixF& inputs,
+               const Codec& codec, Fitting& fitting) {
+  constexpr double reach_margin = 1.25;  // A new setting may lie a little further out than the furthest of these.
+  constexpr double least_reach = 0.5;    // An eighth of a parameter's range.
+  const int threads = fitting.execution.threads;
+  std::vector<Index> unseen = calibration_examples(examples, fitting.summary.remarks);
+  const std::vector<double> errors = prediction_errors(map, corpus, examples, inputs, unseen, threads);
+  const MatrixF unseen_inputs = select_rows(inputs, unseen);
+  const ParameterMap::Answer answer = map(unseen_inputs, threads);
+  map.error_factor = covering_factor(errors, answer.errors);
+  const double furthest = std::ranges::max(map.distances_to_settings(unseen_inputs, threads));
+  map.reach = std::max(reach_margin * furthest, least_reach);
 
   std::map<std::string, double>& figures = fitting.summary.figures;
   figures["predict_iou_median"] = 1 - core::median(errors);
   figures["predict_iou_mean"] = 1 - core::mean(errors);
   for (Index& i : unseen) i = examples.rows[i];
-  const Row explained = explained_variance(encode(codec, answer.features.values, quietly.threads),
-                                           encode(codec, select_rows(corpus.features.values, unseen), quietly.threads));
+  const Row explained = explained_variance(encode(codec, answer.features.values, threads),
+                                           encode(codec, select_rows(corpus.features.values, unseen), threads));
   for (Index j = 0; j < explained.size(); ++j) figures[text("predict_r2_z", j + 1)] = explained[j];
+}
+
+/// An untrained network from the map's inputs through layers of these widths. Only the parameters that vary get random
+/// weights, so a constant column changes nothing.
+nn::Mlp<float> map_network(const ParameterMap& map, std::vector<Index> widths, core::Random random) {
+  widths.insert(widths.begin(), std::max<Index>(1, (map.high.array() > map.low.array()).count()));
+  nn::Mlp<float> network(widths, nn::Activation::silu, random);
+  MatrixF first = MatrixF::Zero(map.low.size(), widths[1]);
+  for (Index j = 0, varying = 0; j < first.rows(); ++j) {
+    if (map.high[j] > map.low[j]) first.row(j) = network.layers[0].weights.value().matrix().row(varying++);
+  }
+  network.layers[0].weights = nn::Parameter<float>(first);
+  return network;
+}
+
+/// Like the autoencoder's, they grow with the root of the number of shapes, up to a bound on the time.
+double map_steps(Index examples) {
+  constexpr double steps_a_root = 80;
+  constexpr double least_steps = 1000;
+  constexpr double most_steps = 14'000;
+  return std::clamp(steps_a_root * std::sqrt(examples), least_steps, most_steps);
 }
 
 /// The names of the parameters that some shape of the corpus lacks.
@@ -121,7 +171,7 @@ std::string incomplete_parameters(const Corpus& corpus) {
 }
 
 /// Why no map can be learned, or nothing if one can.
-std::string hindrance_to_map(const Corpus& corpus, const Examples& examples, const FitOptions& options) {
+std::string why_no_map(const Corpus& corpus, const Examples& examples, const FitOptions& options) {
   constexpr Index least_examples = 8;
   if (corpus.shapes.parameter_names.empty()) return "the shapes have no parameters that are numbers";
   if (options.map_effort == 0.0) return "map-effort is 0";
@@ -151,7 +201,7 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
   const FitOptions& options = fitting.options;
   const Examples examples(corpus);
   std::vector<std::string>& remarks = fitting.summary.remarks;
-  if (const std::string cause = hindrance_to_map(corpus, examples, options); !cause.empty()) {
+  if (const std::string cause = why_no_map(corpus, examples, options); !cause.empty()) {
     remarks.push_back(text(prediction_not_learned, cause));
     return std::nullopt;
   }
@@ -159,28 +209,19 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
   ParameterMap map{parameter_names_with_time(corpus.shapes), examples.parameters.colwise().minCoeff(),
                    examples.parameters.colwise().maxCoeff()};
 
+  constexpr Index most_settings = 2000;  // They are stored, and searched for every prediction.
+  constexpr Index chart_sample = 5000;   // Only means and one scale are read from them.
   const MatrixF inputs = map.to_inputs(examples.parameters);
-  map.settings = select_rows(inputs, core::Random(0, "settings").sample(examples.seen, 2000));
-  map.chart = Chart<float>(ChartKind::outline, corpus.representation, 1);
-  map.chart.standardise(corpus.sample(5000));
+  map.settings = select_rows(inputs, core::Random(0, "settings").sample(examples.seen, most_settings));
+  map.chart = corpus.representation.default_chart();
+  map.chart.standardise(corpus.sample(chart_sample));
   const MatrixF poses = pose_targets(map, corpus, examples);
 
-  // Only the parameters that vary get random weights, so a constant column changes nothing.
-  const auto network = [&](std::vector<Index> widths, std::string_view purpose) {
-    widths.insert(widths.begin(), std::max<Index>(1, (map.high.array() > map.low.array()).count()));
-    nn::Mlp<float> made(widths, nn::Activation::silu, core::Random(options.seed, purpose));
-    MatrixF first = MatrixF::Zero(inputs.cols(), widths[1]);
-    for (Index j = 0, varying = 0; j < inputs.cols(); ++j) {
-      if (map.high[j] > map.low[j]) first.row(j) = made.layers[0].weights.value().matrix().row(varying++);
-    }
-    made.layers[0].weights = nn::Parameter<float>(first);
-    return made;
-  };
-  map.shape = network({96, 96, 96, 128, map.chart.width}, "shape map");
-  map.pose = network({64, 64, 64, poses.cols()}, "pose map");
-  map.error = network({32, 32, 1}, "error map");
+  map.shape = map_network(map, {96, 96, 96, 128, map.chart.width}, core::Random(options.seed, "shape map"));
+  map.pose = map_network(map, {64, 64, 64, poses.cols()}, core::Random(options.seed, "pose map"));
+  map.error = map_network(map, {32, 32, 1}, core::Random(options.seed, "error map"));
 
-  const double steps = std::clamp(80 * std::sqrt(examples.training), 1000.0, 14'000.0);
+  const double steps = map_steps(examples.training);
   regress("parameter map", map.shape, inputs, examples.training, examples.seen, steps, fitting,
           [&](Var<float> output, std::span<const Index> chosen) {
             const std::span<Index> rows = output.tape->scratch<Index>(std::ssize(chosen));
@@ -188,6 +229,7 @@ std::optional<ParameterMap> fit_parameter_map(const Corpus& corpus, const Codec&
             return map.chart.loss(output, corpus.features.values, rows, options.outline);
           });
   regress("pose map", map.pose, inputs, examples.training, examples.seen, steps / 2, fitting, squared_error_to(poses));
+  train_error_network(map, corpus, examples, inputs, fitting);
   calibrate(map, corpus, examples, inputs, codec, fitting);
   return map;
 }

@@ -3,6 +3,7 @@
 #include <shrom/parameter_map.hpp>
 
 #include "training/corpus.hpp"
+#include "training/fitting.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace shrom {

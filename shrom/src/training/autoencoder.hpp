@@ -1,9 +1,13 @@
 #pragma once
 
+#include "training/fitting.hpp"
 #include "training/objective.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace shrom {
+
+/// What a decoder writes for the mean of these features: the best answer that ignores the code.
+[[nodiscard]] RowF mean_shape_output(const Chart<float>& chart, const MatrixViewF& features);
 
 /// An untrained autoencoder for features like `sample`. With the shortcut option it starts as their PCA.
 [[nodiscard]] Codec initial_codec(const MatrixViewF& sample, const Representation& representation,

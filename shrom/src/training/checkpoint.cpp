@@ -30,11 +30,13 @@ TrainState read_state(const io::Archive& archive, const std::string& name) {
                    .history = archive.matrix<double>(name + "/history"),
                    .best_validation = numbers.at(1),
                    .adam = {counts.at(3), numbers.at(2)}};
-  for (Index p = 0; p < counts.at(4); ++p) {
+  const Index parameters = counts.at(4);
+  const Index best_parameters = counts.at(5);  // As many, or none before the first validation.
+  for (Index p = 0; p < parameters; ++p) {
     state.weights.push_back(archive.matrix<float>(text(name, "/weights", p)));
     state.adam.first.emplace_back(archive.matrix<float>(text(name, "/first", p)));
     state.adam.second.emplace_back(archive.matrix<float>(text(name, "/second", p)));
-    if (p < counts.at(5)) state.best_weights.push_back(archive.matrix<float>(text(name, "/best", p)));
+    if (p < best_parameters) state.best_weights.push_back(archive.matrix<float>(text(name, "/best", p)));
   }
   return state;
 }
@@ -69,7 +71,9 @@ void Checkpoint::write() {
   io::ArchiveWriter archive(path_);
   std::vector<std::string> names;
   for (const auto& [name, state] : states_) {
-    if (!state.weights.empty()) write_state(archive, names.emplace_back(name), state);
+    if (state.weights.empty()) continue;
+    names.push_back(name);
+    write_state(archive, name, state);
   }
   archive.add_text("fingerprint", fingerprint_);
   archive.add("trainings", names);

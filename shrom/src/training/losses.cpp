@@ -1,10 +1,59 @@
 #include "training/losses.hpp"
 
 namespace shrom {
+namespace {
+
+/// The loss of two codes, and its derivative by their squared distance s. Their affinity in Equation 6 is
+/// q = 1 / (1 + odds), with odds = a s^b.
+template <class T>
+struct PairLoss {
+  T value;
+  T slope;
+};
+
+/// For the ends of an edge: -log q = log(1 + odds).
+template <class T>
+PairLoss<T> attraction_at(T squared, T a, T b) {
+  const T odds = a * std::pow(squared, b);
+  const T by_odds = 1 / (1 + odds);
+  return {std::log(1 + odds), by_odds * b * odds / squared};
+}
+
+/// For a non-edge: -weight log(1 - q) = weight log(1 + 1 / odds).
+template <class T>
+PairLoss<T> repulsion_at(T squared, T a, T b, T weight) {
+  constexpr T least_odds = T(1e-4);  // Keeps the loss finite where two codes coincide.
+  const T odds = a * std::pow(squared, b);
+  const T padded = odds + least_odds;
+  const T by_odds = -weight / (padded * (1 + padded));
+  return {weight * std::log(1 + 1 / padded), by_odds * b * odds / squared};
+}
+
+template <class T>
+T squared_code_distance(Var<T> z, Index one, Index other) {
+  constexpr T least_square = T(1e-8);  // The slopes divide by the result.
+  T squared = least_square;
+  for (Index j = 0; j < z.cols(); ++j) {
+    const T difference = z.value(one, j) - z.value(other, j);
+    squared += difference * difference;
+  }
+  return squared;
+}
+
+/// The row of either end of any edge but `own`.
+Index draw_negative(Index own, Index edges, core::Random& random) {
+  const Index draw = random.below(2 * (edges - 1));
+  const Index edge = draw / 2 < own ? draw / 2 : draw / 2 + 1;
+  const bool is_tail = draw % 2 == 1;
+  return is_tail ? edges + edge : edge;
+}
+
+}  // namespace
+
 template <class T>
 Var<T> outline_loss(const Chart<T>& chart, Var<T> output, Var<T> truth, const OutlineWeights& weights) {
   const Var<T> losses = output.tape->matrix(output.rows(), 1, output.has_gradient());
-  const core::Block<T> slopes = truth.value;
+  const core::Block<T> slopes = truth.value;  // The kernel writes the loss's derivatives over the truth.
 
   core::kernels_of<T>().compare_outlines(
       {.predicted = output.value.data,
@@ -46,20 +95,12 @@ Var<T> graph_loss(Var<T> z, const GraphLossOptions& options, core::Random& rando
   for (Index head = 0; head < edges; ++head) {
     T loss = 0;
     for (Index k = 0; k < per_edge; ++k) {
-      Index other = head + edges;
-      if (k > 0) {  // Either end of any other edge.
-        const Index draw = random.below(2 * (edges - 1));
-        other = draw / 2 + (draw / 2 >= head ? 1 : 0) + (draw % 2) * edges;
-      }
-      // The small constants keep the gradient finite where two codes coincide.
-      T squared = T(1e-8);
-      for (Index j = 0; j < z.cols(); ++j)
-        squared += (z.value(head, j) - z.value(other, j)) * (z.value(head, j) - z.value(other, j));
-      const T odds = a * std::pow(squared, b);  // (1 - q) / q, for the q of Equation 6.
-      const T far = odds + T(1e-4);
-      loss += k == 0 ? std::log(1 + odds) : repulsion * std::log(1 + 1 / far);
-      const T by_odds = k == 0 ? 1 / (1 + odds) : -repulsion / (far * (1 + far));
-      pairs[head * per_edge + k] = {other, by_odds * b * odds / squared};
+      const bool is_edge = k == 0;
+      const Index other = is_edge ? head + edges : draw_negative(head, edges, random);
+      const T squared = squared_code_distance(z, head, other);
+      const PairLoss<T> pair = is_edge ? attraction_at(squared, a, b) : repulsion_at(squared, a, b, repulsion);
+      loss += pair.value;
+      pairs[head * per_edge + k] = {other, pair.slope};
     }
     losses.value(head, 0) = loss;
   }
@@ -86,8 +127,16 @@ Var<T> isometry_loss(std::span<const Var<T>> tangents) {
   for (std::size_t i = 0; i < tangents.size(); ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
       const Var<T> entry = row_dots(tangents[i], tangents[j]);
-      squares = i == 0 ? multiply(entry, entry) : combine(1, squares, i == j ? 1 : 2, multiply(entry, entry));
-      if (i == j) trace = i == 0 ? entry : combine(1, trace, 1, entry);
+      const Var<T> square = multiply(entry, entry);
+      if (i == 0) {
+        squares = square;
+        trace = entry;
+      } else if (i == j) {
+        squares = add(squares, square);
+        trace = add(trace, entry);
+      } else {
+        squares = combine(1, squares, 2, square);  // G is symmetric, so this entry stands for two.
+      }
     }
   }
   return combine(1, squares, T(-1) / static_cast<T>(tangents.size()), multiply(trace, trace));

@@ -16,9 +16,9 @@ template <class T>
 Var<T> outline_loss(const Chart<T>& chart, Var<T> output, Var<T> truth, const OutlineWeights& weights);
 
 struct GraphLossOptions {
-  knn::Affinity affinity;
-  Index negatives = 5;
-  double repulsion = 1.0;
+  knn::Affinity affinity;  ///< The a and b of Equation 6.
+  Index negatives = 5;     ///< Non-edges for each edge. More makes the repulsion less noisy.
+  double repulsion = 1.0;  ///< Their weight together. More pushes unlike shapes further apart.
 };
 
 /// A column with each edge's part of Equation 7. The first half of the rows of z are the edges' heads, and the

@@ -20,11 +20,15 @@ struct ShapeGraph {
 [[nodiscard]] ShapeGraph build_graph(const MatrixViewF& features, const FitOptions& options,
                                      const Execution& execution);
 
+/// The terms of the loss, in the order of their weights and of the history's columns. docs/extending.md adds one.
+enum Term { reconstruction_term, graph_term, isometry_term, term_count };
+
+/// The weight of each term, in a phase whose factor on the graph term is `ramp`.
+[[nodiscard]] std::vector<double> term_weights(const FitOptions& options, double ramp);
+
 /// Equation 5, and Equation 9 if the options ask for it, on one shard of a batch.
 template <class T>
 struct Objective {
-  enum Term { reconstruction, graph_term, isometry };
-
   const CodecOf<T>& codec;
   const FitOptions& options;
   MatrixViewF inputs;       ///< The training rows, as the encoder reads them ...

@@ -16,11 +16,11 @@ using geometry::Point;
 
 /// The limits of stage 1. Fractions are of a body's perimeter.
 struct Thresholds {
-  double retraced;
-  double on_border;
-  double area;
-  double thinness;  ///< 4 pi area / perimeter^2, which is 1 for a circle.
-  double width;     ///< 2 area / perimeter: the thickness of a filament.
+  double retraced;   ///< The most that may be walked out and straight back.
+  double on_border;  ///< The most that may lie on the border of the frame.
+  double area;       ///< The least area.
+  double thinness;   ///< The least 4 pi area / perimeter^2, which is 1 for a circle.
+  double width;      ///< The least 2 area / perimeter: the thickness of a filament.
 };
 
 /// The length of the outline that is walked out and straight back, both ways counted.
@@ -35,7 +35,9 @@ double retraced_length(OutlineView outline, geometry::Outline& path) {
     while (path.size() > 1) {
       const Point last = path.back() - path.end()[-2];
       const Point next = point - path.back();
-      if (last.dot(next) >= 0.0 || std::abs(geometry::cross(last, next)) > -1e-6 * last.dot(next)) break;
+      constexpr double straight = 1e-6;  // The tangent of an angle that is mere rounding.
+      const double backwards = -last.dot(next);
+      if (backwards <= 0.0 || std::abs(geometry::cross(last, next)) > straight * backwards) break;
       retraced += 2 * std::sqrt(std::min(last.squaredNorm(), next.squaredNorm()));
       path.pop_back();
     }
@@ -60,12 +62,14 @@ double length_on_border(OutlineView outline, const geometry::Box& frame, double 
   return length;
 }
 
+/// docs/screening.md has these as a table. `safe` rejects only what no real shape has, and `strict` what no drop has.
 Thresholds thresholds_for(const Shapes& shapes, const ScreeningOptions& options) {
-  if (options.screen == Strictness::off) return {HUGE_VAL, HUGE_VAL, options.min_area, 0.0, 0.0};
+  constexpr Index sample_size = 1000;  // Only the median area and the pixel are read from them.
+  if (options.screen == Strictness::off) return {.retraced = HUGE_VAL, .on_border = HUGE_VAL, .area = options.min_area};
   std::vector<double> areas;
   std::vector<Index> sample;
   geometry::Cleaner clean;
-  for (const Index i : core::Random(0, "screening").sample(shapes.size(), 1000)) {
+  for (const Index i : core::Random(0, "screening").sample(shapes.size(), sample_size)) {
     if (shapes[i].bodies() == 0 || !geometry::encloses_area(shapes[i].body(0))) continue;
     const Shape& bodies =
         with_place([&] { return shapes.place(i); }, [&]() -> const Shape& { return clean(shapes[i]); });
@@ -74,9 +78,26 @@ Thresholds thresholds_for(const Shapes& shapes, const ScreeningOptions& options)
   }
   const double pixel = geometry::common_pixel(shapes, sample);
   const double typical = areas.empty() ? 0.0 : core::median(areas);
-  if (options.screen == Strictness::safe)
-    return {0.75, 0.9, std::max(options.min_area, 2 * pixel * pixel), 0.0, 0.5 * pixel};
-  return {0.1, 0.02, options.min_area > 0.0 ? options.min_area : typical / 50, 0.04, pixel};
+  if (options.screen == Strictness::safe) {
+    return {.retraced = 0.75,
+            .on_border = 0.9,
+            .area = std::max(options.min_area, 2 * pixel * pixel),
+            .thinness = 0.0,
+            .width = 0.5 * pixel};
+  }
+  const double least_area = options.min_area > 0.0 ? options.min_area : typical / 50;
+  return {.retraced = 0.1, .on_border = 0.02, .area = least_area, .thinness = 0.04, .width = pixel};
+}
+
+bool is_cropped(const Shapes& shapes, OutlineView body, double length, const Thresholds& limits) {
+  constexpr double exact_margin = 1e-3;  // Of the frame's shorter side. It stands in for the pixel of exact data.
+  if (!shapes.frame_bounds || limits.on_border >= 1.0) return false;
+  const double margin = shapes.pixel_size.value_or(exact_margin * shapes.frame_bounds->size().minCoeff());
+  return length_on_border(body, *shapes.frame_bounds, margin) > limits.on_border * length;
+}
+
+bool is_filament(double enclosed, double length, const Thresholds& limits) {
+  return 4 * std::numbers::pi * enclosed < limits.thinness * length * length || 2 * enclosed < limits.width * length;
 }
 
 /// A defect of the largest body, or a crop or tail on any, rejects the frame. Small and thin bodies beside a sound
@@ -90,32 +111,43 @@ Verdict judge(const Shapes& shapes, ShapeView shape, const Thresholds& limits, g
     if (!geometry::encloses_area(body)) continue;
     const double length = geometry::perimeter(body);
     const double enclosed = std::abs(geometry::signed_area(body));
-    if (shapes.frame_bounds && limits.on_border < 1.0) {
-      const double margin = shapes.pixel_size.value_or(1e-3 * shapes.frame_bounds->size().minCoeff());
-      if (length_on_border(body, *shapes.frame_bounds, margin) > limits.on_border * length)
-        return Verdict::frame_edge_crop;
-    }
+    if (is_cropped(shapes, body, length, limits)) return Verdict::frame_edge_crop;
     Verdict verdict = Verdict::kept;
     if (enclosed < limits.area) {
       verdict = Verdict::area_too_small;
     } else if (limits.retraced < 1.0 && retraced_length(body, scratch) > limits.retraced * length) {
       verdict = Verdict::branched_tail;
       if (enclosed > area(shape) / 2) return verdict;
-    } else if (4 * std::numbers::pi * enclosed < limits.thinness * length * length ||
-               2 * enclosed < limits.width * length) {
+    } else if (is_filament(enclosed, length, limits)) {
       verdict = Verdict::bare_filament;
     }
-    any_sound = any_sound || verdict == Verdict::kept;
-    if (verdict != Verdict::kept && defective++ == 0) first_defect = verdict;
+    if (verdict == Verdict::kept) {
+      any_sound = true;
+      continue;
+    }
+    if (defective == 0) first_defect = verdict;
+    ++defective;
   }
   if (any_sound) return Verdict::kept;
   return defective == 1 ? first_defect : Verdict::all_components_defective;
 }
 
+/// The distance from a cluster's mean beyond which a member is an outlier.
+double kept_radius(const std::vector<double>& radii, const ScreeningOptions& options) {
+  if (options.outliers == Outliers::percentile) return core::quantile(radii, options.percentile / 100);
+  // Median and spread are barely moved by the defects themselves, so a clean cluster loses nothing. The spread
+  // is that of the upper half, since radii are skewed.
+  constexpr double one_sigma = 0.84;     // The quantile of a normal distribution at one standard deviation.
+  constexpr double least_spread = 0.01;  // In radians, so that a cluster of near copies keeps its slight variants.
+  const double middle = core::median(radii);
+  const double spread = std::max(core::quantile(radii, one_sigma) - middle, least_spread);
+  return middle + options.deviations * spread;
+}
+
 void reject_outliers(const Shapes& shapes, const ScreeningOptions& options, RepresentationOptions chosen,
                      const Execution& execution, Screening& screening) {
   const std::vector<Index> rows = screening.kept();
-  constexpr Index least_cluster = 20;
+  constexpr Index least_cluster = 20;  // Shapes, on average. Fewer give no quantiles to go by.
   if (std::ssize(rows) < least_cluster) return;
   chosen.kind = FeatureKind::srvf;
   Representation representation = Representation::fit(shapes, rows, chosen);
@@ -127,16 +159,7 @@ void reject_outliers(const Shapes& shapes, const ScreeningOptions& options, Repr
   std::vector<std::vector<double>> radii(k);
   for (std::size_t i = 0; i < rows.size(); ++i) radii[clusters.labels[i]].push_back(clusters.distances[i]);
   std::vector<double> limits;
-  for (std::vector<double>& radius : radii) {
-    if (options.outliers == Outliers::percentile) {
-      limits.push_back(core::quantile(radius, options.percentile / 100));
-      continue;
-    }
-    // Median and spread are barely moved by the defects themselves, so a clean cluster loses nothing. The spread
-    // is that of the upper half, since radii are skewed.
-    const double middle = core::median(radius);
-    limits.push_back(middle + options.deviations * std::max(core::quantile(radius, 0.84) - middle, 0.01));
-  }
+  for (const std::vector<double>& of_cluster : radii) limits.push_back(kept_radius(of_cluster, options));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (clusters.distances[i] > limits[clusters.labels[i]]) screening.verdicts[rows[i]] = Verdict::outlier;
   }

@@ -11,7 +11,9 @@ using Clock = std::chrono::steady_clock;
 
 /// Enough rows to keep the kernels near their peak, and few enough for eight cores to share a batch of 256.
 constexpr Index shard_rows = 32;
-constexpr auto keeping_interval = std::chrono::seconds(5);
+constexpr auto keeping_interval = std::chrono::seconds(5);  // The most work that a killed fit loses.
+constexpr Index steps_between_reports = 32;                 // A step is too short to be worth a report of its own.
+constexpr float runaway_weight = 1e6F;  // Inputs and outputs are near 1, so no sound network has such a weight.
 
 std::vector<MatrixF> copy_weights(const Training& training) {
   std::vector<MatrixF> weights;
@@ -73,7 +75,7 @@ class Trainer {
     state_.weights = copy_weights(training_);
     state_.adam = adam_.state();
     for (const MatrixF& weights : state_.weights) {
-      if (!(weights.array().abs() < 1e6F).all()) diverge();
+      if (!(weights.array().abs() < runaway_weight).all()) diverge();
     }
   }
 
@@ -84,9 +86,11 @@ class Trainer {
     Shard shard{tape, core::Random(training_.seed, training_.name, adam_.state().steps, s), s,
                 std::min(shard_rows, training_.batch - s * shard_rows), phase.weights};
     const auto terms = tape.scratch<autodiff::Var<float>>(std::ssize(phase.weights));
-    const auto losses = shard_losses_[s] = tape.scratch<double>(std::ssize(phase.weights));
+    const auto losses = tape.scratch<double>(std::ssize(phase.weights));
+    shard_losses_[s] = losses;
     training_.loss(shard, terms);
 
+    // The loss is the sum over terms of weight * (sum over samples) / batch. That gives each sample its derivative.
     for (std::size_t t = 0; t < phase.weights.size(); ++t) {
       if (terms[t].tape == nullptr) continue;
       const auto share = 1 / static_cast<double>(training_.batch);
@@ -96,10 +100,11 @@ class Trainer {
     tape.backward();
   }
 
-  void end_epoch(const Phase& phase) {
+  /// Adds a row to the history, keeps the weights if they are the best so far, and returns the mean weighted loss.
+  double record_epoch(const Phase& phase) {
     const auto terms = std::ssize(phase.weights);
-    const Row means =
-        as_row(std::span(state_.epoch_sums)) / static_cast<double>((state_.phase_step - 1) % training_.epoch + 1);
+    const Index steps = (state_.phase_step - 1) % training_.epoch + 1;  // The last epoch of a phase may be short.
+    const Row means = as_row(std::span(state_.epoch_sums)) / static_cast<double>(steps);
     std::ranges::fill(state_.epoch_sums, 0.0);
     const double validation = training_.validate ? training_.validate() : std::nan("");
     state_.history.conservativeResize(state_.history.rows() + 1, terms + 2);
@@ -108,11 +113,17 @@ class Trainer {
       state_.best_validation = validation;
       state_.best_weights = copy_weights(training_);
     }
+    return means.dot(as_row(std::span(phase.weights)));
+  }
 
-    const double total = means.dot(as_row(std::span(phase.weights)));
+  void end_epoch(const Phase& phase) {
+    const double total = record_epoch(phase);
     const bool stalled =
         phase.patience > 0 && state_.stopping.should_stop(total, training_.improvement, phase.patience);
-    if (!stalled && state_.phase_step < phase.steps) return;
+    if (stalled || state_.phase_step >= phase.steps) end_phase();
+  }
+
+  void end_phase() {
     ++state_.phase;
     state_.phase_step = 0;
     state_.stopping = {};
@@ -148,7 +159,7 @@ void train(const Training& training, TrainState& state, const Execution& executi
     auto kept_at = Clock::now();
     for (Index step = 0; !trainer.finished(); ++step) {
       trainer.step();
-      if (step % 32 != 0) continue;
+      if (step % steps_between_reports != 0) continue;
       try {
         execution.report(training.name, trainer.position(), trainer.planned());
       } catch (const Cancelled&) {

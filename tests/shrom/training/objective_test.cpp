@@ -31,12 +31,12 @@ TEST_CASE("the whole loss has the gradient that finite differences give", "[obje
 
   std::vector<nn::Parameter<double>*> parameters = codec.encoder.parameters();
   for (auto* parameter : codec.decoder.parameters()) parameters.push_back(parameter);
-  for (std::size_t term = 0; term < 3; ++term) {
+  for (std::size_t term = 0; term < term_count; ++term) {
     INFO("term " << term);
     const auto loss = [&](Tape<double>& tape, std::span<const Var<double>> /*inputs*/) {
       core::Random random(1, "batch");
-      std::array<Var<double>, 3> terms;
-      objective(tape, random, 0, 6, std::array{1.0, 1.0, 1.0}, terms);
+      std::array<Var<double>, term_count> terms;
+      objective(tape, random, 0, 6, std::vector(term_count, 1.0), terms);
       return terms[term];
     };
     const autodiff::GradientCheck check = autodiff::check_gradient(loss, {}, parameters, 1e-7);

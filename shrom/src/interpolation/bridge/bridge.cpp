@@ -28,7 +28,12 @@ Index Bridge::input_width(bool reads_beyond) const {
 
 /// The network reads the outline whose points have moved straight from the first shape towards the last. Besides, it
 /// reads the whole change and the fraction, both faded to nothing at the ends and between shapes that are alike.
-/// There it thus only has to return the outline that it is given.
+/// There it thus only has to return the outline that it is given. With the fraction s, and the root mean square c of
+/// last - first:
+///
+///     outline = first + s (last - first)
+///     change  = fade (last - first),                                    fade = 4 s (1 - s) c / (c + slight_change)
+///     wave k  = wave_gain fade c / (c + fair_change) cos(pi k s) / (1 + k)
 void Bridge::write_input(const BridgeFrames& frames, double fraction, std::span<float> input) {
   const std::span<const float> first = frames.first;
   const std::span<const float> last = frames.last;
@@ -39,7 +44,8 @@ void Bridge::write_input(const BridgeFrames& frames, double fraction, std::span<
   const auto part = static_cast<float>(fraction);
   const float change = std::sqrt(core::kernels().f32.squared_distance(first.data(), last.data(), std::ssize(first)) /
                                  static_cast<float>(width));
-  const float fade = 4 * part * (1 - part) * change / (change + slight_change);
+  const float midway = 4 * part * (1 - part);  // 1 in the middle, and 0 at the ends.
+  const float fade = midway * change / (change + slight_change);
   for (std::size_t j = 0; j < width; ++j) {
     input[j] = first[j] + part * (last[j] - first[j]);
     input[width + j] = fade * (last[j] - first[j]);
@@ -52,8 +58,8 @@ void Bridge::write_input(const BridgeFrames& frames, double fraction, std::span<
 
   const std::span<float> rest = input.subspan(2 * width + bridge_waves);
   if (rest.empty()) return;
-  write_pace(first, frames.before, 4 * part * (1 - part), rest.first(width + 1));
-  write_pace(last, frames.after, 4 * part * (1 - part), rest.last(width + 1));
+  write_pace(first, frames.before, midway, rest.first(width + 1));
+  write_pace(last, frames.after, midway, rest.last(width + 1));
 }
 
 MatrixF Bridge::operator()(const BridgeFrames& frames, std::span<const double> fractions, Tape<float>& tape) const {
@@ -69,6 +75,7 @@ double Bridge::weight(double uncertainty, Index known_sides) const {
   if (!trust) return std::clamp(uncertainty / own_error - 0.5, 0.0, 1.0);
   const auto earned = trust->row(known_sides);
   if (uncertainty < uncertainties[0]) return earned[0] * uncertainty / uncertainties[0];
+  // The uncertainties double from column to column, so log2 gives the way from one to the next.
   const Index k = core::interval_of(uncertainties, uncertainty);
   return std::lerp(earned[k], earned[k + 1], std::min(1.0, std::log2(uncertainty / uncertainties[k])));
 }

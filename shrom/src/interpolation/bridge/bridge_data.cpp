@@ -1,4 +1,4 @@
-#include "interpolation/bridge/lessons.hpp"
+#include "interpolation/bridge/bridge_data.hpp"
 
 #include <shrom/core/parallel.hpp>
 #include <shrom/geometry_workspace.hpp>
@@ -16,6 +16,9 @@ struct Stretch {
   bool held_out = false;
 };
 
+/// Two ends, and a frame between them.
+constexpr std::size_t least_clip_frames = 3;
+
 /// The sequences with three frames or more in the corpus, each at a time of its own.
 std::vector<Stretch> films_in(const Shapes& shapes, const Split& split) {
   const auto is_held_out = [&](Index i) { return std::ranges::binary_search(split.held_out, i); };
@@ -24,7 +27,7 @@ std::vector<Stretch> films_in(const Shapes& shapes, const Split& split) {
   for (std::vector<Index>& frames : shapes.sequences()) {
     std::erase_if(frames, [&](Index i) { return !is_usable(i) || !std::isfinite(shapes.time[i]); });
     const auto same_time = [&](Index a, Index b) { return shapes.time[a] == shapes.time[b]; };
-    if (frames.size() < 3 || std::ranges::adjacent_find(frames, same_time) != frames.end()) continue;
+    if (frames.size() < least_clip_frames || std::ranges::adjacent_find(frames, same_time) != frames.end()) continue;
     const bool held_out = std::ranges::all_of(frames, is_held_out);
     films.push_back({std::move(frames), held_out});
   }
@@ -35,6 +38,7 @@ std::vector<Stretch> films_in(const Shapes& shapes, const Split& split) {
 std::vector<Stretch> cut_into_stretches(const std::vector<Stretch>& films) {
   constexpr Index longest = 2000;  // Frames. A long film is tracked in parts, on several threads.
   const bool by_films = std::ranges::any_of(films, &Stretch::held_out);
+  // As parts of the film. Every second stretch is held out.
   const std::vector<double> cuts = by_films ? std::vector{0.0, 1.0} : std::vector{0.0, 0.2, 0.3, 0.7, 0.8, 1.0};
   std::vector<Stretch> stretches;
   for (const Stretch& film : films) {
@@ -45,7 +49,7 @@ std::vector<Stretch> cut_into_stretches(const std::vector<Stretch>& films) {
       };
       for (std::size_t c = 0; c + 1 < cuts.size(); ++c) {
         Stretch stretch{{at(cuts[c]), at(cuts[c + 1])}, by_films ? film.held_out : c % 2 == 1};
-        if (stretch.frames.size() >= 3) stretches.push_back(std::move(stretch));
+        if (stretch.frames.size() >= least_clip_frames) stretches.push_back(std::move(stretch));
       }
     }
   }
@@ -54,7 +58,7 @@ std::vector<Stretch> cut_into_stretches(const std::vector<Stretch>& films) {
 
 /// Keeps a random choice of the stretches, with as many contours as training has time to look at.
 void bound_stretches(std::vector<Stretch>& stretches, const Shapes& shapes, Index seed) {
-  constexpr std::array<Index, 2> most_contours{100'000, 10'000};  // To teach, and to hold out.
+  constexpr std::array<Index, 2> most_contours{100'000, 10'000};  // To train on, and to hold out.
   std::vector<Index> order = core::iota(std::ssize(stretches));
   core::Random(seed, "stretches").shuffle(order);
   std::array<Index, 2> contours{};
@@ -63,20 +67,21 @@ void bound_stretches(std::vector<Stretch>& stretches, const Shapes& shapes, Inde
     const int side = stretch.held_out ? 1 : 0;
     Index kept = 0;
     while (kept < std::ssize(stretch.frames) && contours[side] < most_contours[side]) {
-      contours[side] += shapes[stretch.frames[kept++]].bodies();
+      contours[side] += shapes[stretch.frames[kept]].bodies();
+      ++kept;
     }
     stretch.frames.resize(kept);
   }
-  std::erase_if(stretches, [](const Stretch& stretch) { return stretch.frames.size() < 3; });
+  std::erase_if(stretches, [](const Stretch& stretch) { return stretch.frames.size() < least_clip_frames; });
 }
 
 /// The bodies of a group, frame by frame.
 using Lineage = std::vector<std::vector<Index>>;
 
-/// All that a body has to do with from frame `first` to frame `last`. Nothing if that is a crowd, or any of it appears
-/// or vanishes.
+/// All bodies that a body splits from or merges with, from frame `first` to frame `last`. Nothing if that is a crowd,
+/// or any of it appears or vanishes.
 Lineage lineage_of(const Tracks& tracks, Index body, Index first, Index last) {
-  constexpr std::size_t crowd = 8;
+  constexpr std::size_t crowd = 8;  // Bodies in one frame. One curve of the default 160 points holds no more.
   Lineage lineage(last + 1 - first);
   std::vector<Index> waiting{body};
   while (!waiting.empty()) {
@@ -100,11 +105,13 @@ Lineage lineage_of(const Tracks& tracks, Index body, Index first, Index last) {
 
 /// A body's lineage between two frames, near or far apart with equal odds for each factor.
 Lineage draw_lineage(const Tracks& tracks, core::Random& random) {
-  constexpr double longest = 64;  // Intervals.
+  constexpr double longest = 64;         // Intervals.
+  constexpr double longest_share = 0.6;  // Of the stretch, so that a clip has room to lie in different places.
   const Index frames = tracks.frames();
-  const double most = std::clamp(0.6 * static_cast<double>(frames), 2.0, longest) + 1;
+  // span = 2 (most / 2)^u, for u uniform in [0, 1).
+  const double most = std::clamp(longest_share * static_cast<double>(frames), 2.0, longest) + 1;
   const Index span = std::min(frames - 1, static_cast<Index>(2 * std::pow(most / 2, random.uniform())));
-  // The larger of two, so that specks do not take most of the lessons.
+  // The larger of two, so that specks do not take most of the draws.
   const Index frame = random.below(frames);
   const Index bodies = tracks.first_body[frame + 1] - tracks.first_body[frame];
   if (bodies == 0) return {};
@@ -115,86 +122,106 @@ Lineage draw_lineage(const Tracks& tracks, core::Random& random) {
   return lineage_of(tracks, body, first, first + span);
 }
 
-/// The odds that a passage is learned from. Most show a drop that hardly changes, which the plain path does well.
-double worth_of(const Lineage& lineage, std::span<const Sighting> steps, std::span<const RowF> features) {
+/// The probability that a clip is learned from. Most show a drop that hardly changes, which the plain path does well.
+double keep_probability(const Lineage& lineage, std::span<const Observation> steps, std::span<const RowF> features) {
   constexpr double large_change = 0.3;  // In radians.
   const auto has_other_bodies = [&](const std::vector<Index>& bodies) { return bodies.size() != lineage[0].size(); };
   if (std::ranges::any_of(lineage, has_other_bodies)) return 1.0;
   const RowF& middle = features[steps[steps.size() / 2].row];
   const double change = (middle - features[steps.front().row]).norm() + (middle - features[steps.back().row]).norm();
-  return std::clamp(change / large_change, 0.1, 1.0) / 2;
+  constexpr double least_share = 0.1;  // The bridge must also learn to leave a still drop alone.
+  return std::clamp(change / large_change, least_share, 1.0) / 2;  // At most half that of a split or a merger.
 }
 
-/// The lessons of one stretch, with rows and steps counted from its own first.
-struct StretchLessons {
+/// The data of one stretch, with rows and steps counted from its own first.
+struct StretchData {
   std::vector<RowF> features;
-  std::vector<Sighting> steps;
-  std::vector<Passage> passages;
+  std::vector<Observation> steps;
+  std::vector<Clip> clips;
   std::vector<BridgeTrial> trials;
 };
 
-StretchLessons study_stretch(const Shapes& shapes, const Representation& representation, const Stretch& stretch,
-                             double trials_a_body, core::Random random) {
-  constexpr Index passages_a_body = 8;
-  const Tracks tracks = track(shapes, stretch.frames, 1);
-  StretchLessons lessons;
-  GeometryWorkspace workspace;
-  std::map<std::vector<Index>, Index> rows;
-  const auto row_of = [&](const std::vector<Index>& bodies) {
-    const auto [entry, is_new] = rows.try_emplace(bodies, -1);
-    if (!is_new) return entry->second;
-    const Shape group = tracks.outlines(shapes, bodies);
-    if (!suits_one_curve(representation, group)) return entry->second;
-    RowF& features = lessons.features.emplace_back(representation.width());
-    representation.to_features(group, row_span(features, 0), workspace, shapes.pixel_size.value_or(0.0));
-    return entry->second = std::ssize(lessons.features) - 1;
-  };
-  const auto sighting_of = [&](const std::vector<Index>& bodies) {
-    return bodies.empty() ? Sighting() : Sighting{row_of(bodies), tracks.times[tracks.bodies[bodies[0]].frame]};
-  };
-
-  for (Index draw = 0; draw < passages_a_body * std::ssize(tracks.bodies); ++draw) {
-    const Lineage lineage = draw_lineage(tracks, random);
-    std::vector<Sighting> steps;
-    for (const std::vector<Index>& bodies : lineage) steps.push_back(sighting_of(bodies));
-    if (steps.empty() || std::ranges::count(steps, -1, &Sighting::row) > 0) continue;
-    if (random.uniform() < worth_of(lineage, steps, lessons.features)) {
-      const Index span = std::ssize(steps) - 1;
-      lessons.passages.push_back({std::ssize(lessons.steps), std::ssize(steps),
-                                  sighting_of(frames_on(tracks, lineage.front(), -span)),
-                                  sighting_of(frames_on(tracks, lineage.back(), span))});
-      lessons.steps.insert(lessons.steps.end(), steps.begin(), steps.end());
-    }
-
-    if (!stretch.held_out || random.uniform() * passages_a_body >= trials_a_body) continue;
-    const Index middle = 1 + random.below(std::ssize(lineage) - 2);
-    Keyframes keyframes = keyframes_around(shapes, tracks, lineage.front(), lineage.back());
-    constexpr double two_frames_alone = 0.1;  // Within a long film, that case would never be tried.
-    if (random.uniform() < two_frames_alone) keyframes = {{keyframes.start(), keyframes.end()}, {0.0, 1.0}};
-    lessons.trials.push_back({std::move(keyframes),
-                              (steps[middle].time - steps[0].time) / (steps.back().time - steps[0].time),
-                              tracks.outlines(shapes, lineage[middle])});
-  }
-  return lessons;
+/// Withholds one of the lineage's inner frames.
+BridgeTrial draw_trial(const Shapes& shapes, const Tracks& tracks, const Lineage& lineage,
+                       std::span<const Observation> steps, core::Random& random) {
+  constexpr double two_frames_alone = 0.1;  // Within a long film, that case would never be tried.
+  const Index middle = 1 + random.below(std::ssize(lineage) - 2);
+  Keyframes keyframes = keyframes_around(shapes, tracks, lineage.front(), lineage.back());
+  if (random.uniform() < two_frames_alone) keyframes = {{keyframes.start(), keyframes.end()}, {0.0, 1.0}};
+  const double fraction = (steps[middle].time - steps[0].time) / (steps.back().time - steps[0].time);
+  return {std::move(keyframes), fraction, tracks.outlines(shapes, lineage[middle])};
 }
 
-Lessons join_lessons(std::vector<StretchLessons> parts, std::span<const Stretch> stretches, Index width) {
-  Lessons all;
+/// Tracks a stretch, and draws clips from it, and also trials if it is held out.
+StretchData sample_stretch(const Shapes& shapes, const Representation& representation, const Stretch& stretch,
+                           double trials_a_body, core::Random random) {
+  constexpr Index clips_a_body = 8;  // Clips share their features, so further ones cost little.
+  const Tracks tracks = track(shapes, stretch.frames, 1);
+  StretchData data;
+  GeometryWorkspace workspace;
+  const auto add_features = [&](const std::vector<Index>& bodies) -> Index {
+    const Shape group = tracks.outlines(shapes, bodies);
+    if (!suits_one_curve(representation, group)) return -1;
+    RowF& features = data.features.emplace_back(representation.width());
+    representation.to_features(group, row_span(features, 0), workspace, shapes.pixel_size.value_or(0.0));
+    return std::ssize(data.features) - 1;
+  };
+  std::map<std::vector<Index>, Index> rows;  // Of the groups that were seen so far.
+  const auto observe = [&](const std::vector<Index>& bodies) {
+    if (bodies.empty()) return Observation();
+    const auto [entry, is_new] = rows.try_emplace(bodies);
+    if (is_new) entry->second = add_features(bodies);
+    return Observation{entry->second, tracks.times[tracks.bodies[bodies[0]].frame]};
+  };
+
+  for (Index draw = 0; draw < clips_a_body * std::ssize(tracks.bodies); ++draw) {
+    const Lineage lineage = draw_lineage(tracks, random);
+    std::vector<Observation> steps;
+    for (const std::vector<Index>& bodies : lineage) steps.push_back(observe(bodies));
+    if (steps.empty() || std::ranges::count(steps, -1, &Observation::row) > 0) continue;
+    if (random.uniform() < keep_probability(lineage, steps, data.features)) {
+      const Index span = std::ssize(steps) - 1;
+      const Observation before = observe(frames_on(tracks, lineage.front(), -span));
+      const Observation after = observe(frames_on(tracks, lineage.back(), span));
+      data.clips.push_back({std::ssize(data.steps), std::ssize(steps), before, after});
+      data.steps.insert(data.steps.end(), steps.begin(), steps.end());
+    }
+    if (stretch.held_out && random.uniform() * clips_a_body < trials_a_body) {
+      data.trials.push_back(draw_trial(shapes, tracks, lineage, steps, random));
+    }
+  }
+  return data;
+}
+
+/// The rate of trials that gives as many as the effort asks for, and at most one a body.
+double trial_rate(std::span<const Stretch> stretches, const Shapes& shapes, double effort) {
+  constexpr double full_trials = 1500;  // Some dozens for each entry of the bridge's trust.
+  double held_out_contours = 0.0;
+  for (const Stretch& stretch : stretches) {
+    if (!stretch.held_out) continue;
+    for (const Index i : stretch.frames) held_out_contours += static_cast<double>(shapes[i].bodies());
+  }
+  const double trials = full_trials * std::min(1.0, 2 * effort);
+  return std::min(1.0, trials / held_out_contours);
+}
+
+BridgeData join_stretches(std::vector<StretchData> parts, std::span<const Stretch> stretches, Index width) {
+  BridgeData all;
   Index rows = 0;
-  for (const StretchLessons& part : parts) rows += std::ssize(part.features);
+  for (const StretchData& part : parts) rows += std::ssize(part.features);
   all.features.resize(rows, width);
   for (Index s = 0, row = 0; s < std::ssize(parts); ++s) {
-    StretchLessons part = std::move(parts[s]);
-    const auto renumbered = [&](const Sighting& own) {
-      return Sighting{own.row < 0 ? own.row : row + own.row, own.time};
+    StretchData part = std::move(parts[s]);
+    const auto renumbered = [&](const Observation& own) {
+      return Observation{own.row < 0 ? own.row : row + own.row, own.time};
     };
-    std::vector<Passage>& passages = stretches[s].held_out ? all.held_out : all.taught;
-    for (const auto& [first, count, before, after] : part.passages) {
-      passages.push_back({std::ssize(all.steps) + first, count, renumbered(before), renumbered(after)});
+    std::vector<Clip>& clips = stretches[s].held_out ? all.held_out : all.training;
+    for (const auto& [first, count, before, after] : part.clips) {
+      clips.push_back({std::ssize(all.steps) + first, count, renumbered(before), renumbered(after)});
     }
-    for (const Sighting& step : part.steps) all.steps.push_back(renumbered(step));
+    for (const Observation& step : part.steps) all.steps.push_back(renumbered(step));
     for (const RowF& features : part.features) all.features.row(row++) = features;
-    if (!stretches[s].held_out) all.frames_taught += std::ssize(part.features);
+    if (!stretches[s].held_out) all.training_shapes += std::ssize(part.features);
     std::ranges::move(part.trials, std::back_inserter(all.trials));
   }
   return all;
@@ -202,36 +229,31 @@ Lessons join_lessons(std::vector<StretchLessons> parts, std::span<const Stretch>
 
 }  // namespace
 
-Lessons gather_lessons(const Shapes& shapes, const Split& split, const Representation& representation,
-                       const FitOptions& options, const Execution& execution) {
-  constexpr Index least_frames = 200;
-  constexpr double full_trials = 1500;  // Some dozens for each entry of the bridge's trust.
-  if (shapes.time.empty()) return {.hindrance = "the shapes have no times"};
-  if (options.bridge_effort == 0.0) return {.hindrance = "bridge-effort is 0"};
+BridgeData gather_bridge_data(const Shapes& shapes, const Split& split, const Representation& representation,
+                              const FitOptions& options, const Execution& execution) {
+  constexpr Index least_frames = 200;  // A network would only learn fewer by heart.
+  if (shapes.time.empty()) return {.why_empty = "the shapes have no times"};
+  if (options.bridge_effort == 0.0) return {.why_empty = "bridge-effort is 0"};
   const std::vector<Stretch> films = films_in(shapes, split);
-  if (films.empty()) return {.hindrance = "no sequence has three frames or more, each at a time of its own"};
+  if (films.empty()) return {.why_empty = "no sequence has three frames or more, each at a time of its own"};
   std::vector<Stretch> stretches = cut_into_stretches(films);
   bound_stretches(stretches, shapes, options.seed);
 
-  std::array<double, 2> contours{};  // To teach, and to hold out.
-  for (const Stretch& stretch : stretches) {
-    for (const Index i : stretch.frames) contours[stretch.held_out ? 1 : 0] += static_cast<double>(shapes[i].bodies());
-  }
-  const double trials_a_body = std::min(1.0, full_trials * std::min(1.0, 2 * options.bridge_effort) / contours[1]);
-  std::vector<StretchLessons> parts(stretches.size());
+  const double trials_a_body = trial_rate(stretches, shapes, options.bridge_effort);
+  std::vector<StretchData> parts(stretches.size());
   core::parallel_blocks(std::ssize(parts), 1, execution, "tracking", [&](Index s, Index /*end*/) {
     parts[s] =
-        study_stretch(shapes, representation, stretches[s], trials_a_body, core::Random(options.seed, "lessons", s));
+        sample_stretch(shapes, representation, stretches[s], trials_a_body, core::Random(options.seed, "lessons", s));
   });
-  Lessons lessons = join_lessons(std::move(parts), stretches, representation.width());
-  if (lessons.frames_taught < least_frames || lessons.taught.empty()) {
-    return {.hindrance = text("the tracks hold ", lessons.frames_taught, " shapes to learn from, and ", least_frames,
+  BridgeData data = join_stretches(std::move(parts), stretches, representation.width());
+  if (data.training_shapes < least_frames || data.training.empty()) {
+    return {.why_empty = text("the tracks hold ", data.training_shapes, " shapes to learn from, and ", least_frames,
                               " are needed")};
   }
-  if (lessons.trials.empty() || lessons.held_out.empty())
-    return {.hindrance = "the films are too short to hold a stretch out to score it on"};
-  lessons.scene.set_scene(shapes);
-  return lessons;
+  if (data.trials.empty() || data.held_out.empty())
+    return {.why_empty = "the films are too short to hold a stretch out to score it on"};
+  data.scene.set_scene(shapes);
+  return data;
 }
 
 }  // namespace shrom

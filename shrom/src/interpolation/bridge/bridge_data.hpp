@@ -6,22 +6,23 @@
 
 #include "interpolation/group/keyframes.hpp"
 #include "training/corpus.hpp"
+#include "training/fitting.hpp"
 
 #pragma GCC visibility push(hidden)
 namespace shrom {
 
 /// One group in one frame.
-struct Sighting {
+struct Observation {
   Index row = -1;  ///< Of the features, if there are any.
   double time = 0.0;
 };
 
 /// One group in some successive frames, in which nothing joins it or leaves it.
-struct Passage {
-  Index first;  ///< Into Lessons::steps.
+struct Clip {
+  Index first;  ///< Into BridgeData::steps.
   Index count;
-  Sighting before;  ///< As many frames again before the first, and after the last.
-  Sighting after;
+  Observation before;  ///< As many frames again before the first, and after the last.
+  Observation after;
 };
 
 /// A frame that is withheld from between two others.
@@ -31,23 +32,24 @@ struct BridgeTrial {
   Shape truth;
 };
 
-struct Lessons {
+struct BridgeData {
   MatrixF features;
-  std::vector<Sighting> steps;
-  std::vector<Passage> taught;
-  std::vector<Passage> held_out;
-  Index frames_taught = 0;          ///< Distinct shapes of groups.
+  std::vector<Observation> steps;
+  std::vector<Clip> training;
+  std::vector<Clip> held_out;
+  Index training_shapes = 0;        ///< Distinct shapes of groups.
   std::vector<BridgeTrial> trials;  ///< From the stretches that are held out.
   Shapes scene;                     ///< No shapes, but the corpus's walls, axis and pixel.
-  std::string hindrance;            ///< Why there is nothing to learn from, if that is so.
+  std::string why_empty;            ///< Why there is nothing to learn from, if that is so.
 };
 
 /// Tracks the films among the split's shapes. Those that it holds out whole serve for the trials.
-[[nodiscard]] Lessons gather_lessons(const Shapes& shapes, const Split& split, const Representation& representation,
-                                     const FitOptions& options, const Execution& execution);
+[[nodiscard]] BridgeData gather_bridge_data(const Shapes& shapes, const Split& split,
+                                            const Representation& representation, const FitOptions& options,
+                                            const Execution& execution);
 
-/// Trains the bridge, and gives it the weight that it earns on the trials. Nothing without lessons.
-[[nodiscard]] std::optional<Bridge> fit_bridge(const Lessons& lessons, const Representation& representation,
+/// Trains the bridge, and gives it the weight that it earns on the trials. Nothing without clips to train on.
+[[nodiscard]] std::optional<Bridge> fit_bridge(const BridgeData& data, const Representation& representation,
                                                Fitting& fitting);
 
 }  // namespace shrom

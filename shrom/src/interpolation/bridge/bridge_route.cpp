@@ -30,9 +30,10 @@ RowF mirrored_steps(const RowF& steps, Index points, int axis) {
 
 bool suits_one_curve(const Representation& representation, ShapeView group) {
   constexpr Index points_a_body = 20;  // With its connector.
-  if (group.bodies() >
-      (representation.marks_gaps() ? std::max<Index>(3, representation.options.points / points_a_body) : 1))
-    return false;
+  constexpr Index least_room = 3;      // Two drops and a satellite, as after a pinch-off.
+  const Index room =
+      representation.marks_gaps() ? std::max(least_room, representation.options.points / points_a_body) : 1;
+  if (group.bodies() > room) return false;
   for (Index b = 0; b < group.bodies(); ++b) {
     if (geometry::signed_area(group.body(b)) < 0.0) return false;
   }
@@ -43,44 +44,60 @@ BridgeRoute::BridgeRoute(const Bridge& bridge, const Representation& representat
                          double pixel)
     : bridge_(bridge),
       representation_(representation),
-      curves_(ChartKind::outline, representation, 1),
+      curves_(representation.default_chart()),
       ends_(2, representation.width()),
       misses_(2, representation.width()),
       inputs_(4, bridge.chart.input_width()) {
+  read_frames(keyframes, pixel);
+  measure_misses();
+  find_mirrors();
+}
+
+/// Turns the two frames, and any usable one beyond each, into the bridge's input.
+void BridgeRoute::read_frames(const Keyframes& keyframes, double pixel) {
   const Shape& start = keyframes.start();
   const Shape& end = keyframes.end();
   thread_local GeometryWorkspace workspace;
-  const Pose start_pose = representation.to_features(start, row_span(ends_, 0), workspace, pixel);
-  const Pose end_pose = representation.to_features(end, row_span(ends_, 1), workspace, pixel);
+  const Pose start_pose = representation_.to_features(start, row_span(ends_, 0), workspace, pixel);
+  const Pose end_pose = representation_.to_features(end, row_span(ends_, 1), workspace, pixel);
   turn_ = {start, start_pose.angle, end, end_pose.angle};
   for (const Index side : {0, 1}) {
-    bridge.chart.to_input(row_span(ends_, side), row_span(inputs_, side));
+    bridge_.chart.to_input(row_span(ends_, side), row_span(inputs_, side));
     const Index beyond = keyframes.first + (side == 0 ? -1 : 2);
-    if (beyond < 0 || beyond >= keyframes.size() || !suits_one_curve(representation, keyframes.shapes[beyond]))
-      continue;
-    RowF features(representation.width());
-    representation.to_features(keyframes.shapes[beyond], row_span(features, 0), workspace, pixel);
-    bridge.chart.to_input(row_span(features, 0), row_span(inputs_, 2 + side));
+    const bool exists = beyond >= 0 && beyond < keyframes.size();
+    if (!exists || !suits_one_curve(representation_, keyframes.shapes[beyond])) continue;
+    RowF features(representation_.width());
+    representation_.to_features(keyframes.shapes[beyond], row_span(features, 0), workspace, pixel);
+    bridge_.chart.to_input(row_span(features, 0), row_span(inputs_, 2 + side));
     lags_[side] = std::abs(keyframes.times[beyond] - static_cast<double>(side));
   }
+}
 
+/// Asks the bridge for the two frames themselves, and sees how far off it is.
+void BridgeRoute::measure_misses() {
   thread_local Tape<float> tape;
-  drawn_ = bridge(frames(), std::array{0.0, 1.0}, tape);
+  drawn_ = bridge_(frames(), std::array{0.0, 1.0}, tape);
   for (const Index k : {0, 1}) misses_.row(k) = steps_of(row_span(ends_, k)) - steps_of(row_span(drawn_, k));
-  for (const int axis : {0, 1}) {
-    const auto is_symmetric = [&](Index k) {
-      constexpr float tolerance = 0.2F;  // In radians. That is the noise of a camera, and no feature of the shape.
-      const RowF steps = steps_of(row_span(ends_, k));
-      return (steps - mirrored_steps(steps, representation.options.points, axis)).norm() < tolerance * steps.norm();
-    };
-    if (curves_.kind == ChartKind::outline && is_symmetric(0) && is_symmetric(1)) mirrors_.push_back(axis);
-  }
   change_ = (drawn_.row(1) - drawn_.row(0)).norm();
 
+  // familiarity = min(1, headroom / (1 + (miss / miss_scale)^4))
   constexpr double miss_scale = 0.25;  // Of the outline's size. The bridge misses shapes that it knows by far less.
+  constexpr double headroom = 1.1;     // So that a small miss costs nothing at all.
   const MatrixF curves = to_inputs(curves_, ends_, 1);
   const double miss = (to_inputs(curves_, drawn_, 1) - curves).norm() / curves.norm();
-  familiarity_ = std::isfinite(miss) ? std::min(1.0, 1.1 / (1 + std::pow(miss / miss_scale, 4))) : 0.0;
+  familiarity_ = std::isfinite(miss) ? std::min(1.0, headroom / (1 + std::pow(miss / miss_scale, 4))) : 0.0;
+}
+
+void BridgeRoute::find_mirrors() {
+  constexpr float tolerance = 0.2F;  // In radians. That is the noise of a camera, and no feature of the shape.
+  if (curves_.kind != ChartKind::outline) return;
+  for (const int axis : {0, 1}) {
+    const auto is_symmetric = [&](Index k) {
+      const RowF steps = steps_of(row_span(ends_, k));
+      return (steps - mirrored_steps(steps, representation_.options.points, axis)).norm() < tolerance * steps.norm();
+    };
+    if (is_symmetric(0) && is_symmetric(1)) mirrors_.push_back(axis);
+  }
 }
 
 BridgeFrames BridgeRoute::frames() const {
@@ -100,7 +117,8 @@ Shape BridgeRoute::operator()(double fraction) const {
   thread_local Tape<float> tape;
   const MatrixF answer = bridge_(frames(), std::array{fraction}, tape);
 
-  // The misses are a Gaussian process, which is known at both ends.
+  // The misses are a Gaussian process, which is known at both ends. With the covariance r between the ends, and k and
+  // k' of this moment with one end and the other, the first end's miss counts (k - r k') / (1 - r^2).
   const double between_ends = miss_covariance(change_, 1);
   const double with_start = miss_covariance((answer - drawn_.row(0)).norm(), fraction);
   const double with_end = miss_covariance((answer - drawn_.row(1)).norm(), 1 - fraction);

@@ -24,6 +24,10 @@ class BridgeRoute {
   [[nodiscard]] Shape operator()(double fraction) const;
 
  private:
+  void read_frames(const Keyframes& keyframes, double pixel);
+  void measure_misses();
+  void find_mirrors();
+
   [[nodiscard]] RowF steps_of(std::span<const float> features) const;
 
   [[nodiscard]] BridgeFrames frames() const;
@@ -38,8 +42,8 @@ class BridgeRoute {
   std::array<double, 2> lags_{};  // Of those last two; 0 if there is none.
   Turn turn_;
   std::vector<int> mirrors_;  // The axes of the curve that can be reversed without changing either frame.
-  double change_;             // From one to the other, about in radians.
-  double familiarity_;
+  double change_ = 0.0;       // From one to the other, about in radians.
+  double familiarity_ = 0.0;
 };
 
 }  // namespace shrom

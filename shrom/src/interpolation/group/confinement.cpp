@@ -37,8 +37,12 @@ Confinement::Confinement(const geometry::Shapes& film, const Keyframes& keyframe
 
 /// A line is a wall only if neither frame reaches further through it than `leeway`.
 void Confinement::add_wall(Line wall, const Keyframes& keyframes, double leeway) {
+  // Two estimates of one wall differ a little, in angle and in place.
+  constexpr double parallel = 0.99;  // The cosine of eight degrees.
+  constexpr double same_place = 3;   // Tolerances.
   const auto is_known = [&](const Line& other) {
-    return other.direction.dot(wall.direction) > 0.99 && std::abs(other.height(wall.origin)) < 3 * tolerance_;
+    return other.direction.dot(wall.direction) > parallel &&
+           std::abs(other.height(wall.origin)) < same_place * tolerance_;
   };
   const auto is_beyond = [&](const Point& point) { return wall.height(point) < -leeway; };
   if (std::ranges::any_of(walls_, is_known) || std::ranges::any_of(keyframes.start().points, is_beyond) ||
@@ -76,7 +80,7 @@ void Confinement::add_contacts(const Shape& frame, const Keyframes& keyframes) {
 void Confinement::add_flat_side(const Line& side, const Keyframes& keyframes) {
   const auto flat_part = [&](Index k) {
     if (k < 0 || k >= keyframes.size()) return geometry::Wetting();
-    // A disc of this width comes within the tolerance of a line along 2 sqrt(width tolerance).
+    // A disc of this width comes within the tolerance of a line along 2 sqrt(width tolerance). Flat is twice that.
     const double width = std::abs(geometry::bounds(keyframes.shapes[k].points).size().dot(side.direction));
     const geometry::Wetting wet = wetting(keyframes.shapes[k], side, tolerance_);
     const bool is_flat = wet.length > 4 * std::sqrt(width * tolerance_) && std::abs(wet.height) <= tolerance_;

@@ -39,7 +39,7 @@ class GroupFilm {
     std::vector<Index> open;
     std::vector<double> fractions;
     for (const Index moment : moments) {
-      constexpr double rounding = 1e-9;
+      constexpr double rounding = 1e-9;  // Of an interval. A moment so near to a frame is that frame.
       const double fraction = (task_.moments[moment] - start) / (tracks_.times[interval + 1] - start);
       const double nearer = fraction < 0.5 ? 0.0 : 1.0;
       const bool is_observed = std::abs(fraction - nearer) <= rounding;
@@ -91,7 +91,7 @@ class GroupFilm {
     const auto is_within = [](double fraction) { return fraction > 0.0 && fraction < 1.0; };
     const bool goes_on = !group.before.empty() && !group.after.empty();
     for (std::size_t k = 0; k < fractions.size(); ++k) {
-      if (!is_within(fractions[k])) pieces[k] = flying_on(group, fractions[k]);
+      if (!is_within(fractions[k])) pieces[k] = extrapolated(group, fractions[k]);
       if (is_within(fractions[k]) && !goes_on) pieces[k] = fading(group, fractions[k]);
     }
     if (!goes_on || std::ranges::none_of(fractions, is_within)) return pieces;
@@ -101,7 +101,8 @@ class GroupFilm {
     const GroupPath path(film_, keyframes, task_.gauge, route ? Proposal(std::cref(*route)) : Proposal());
     const double weight =
         route ? model_->bridge->weight(path.uncertainty(), keyframes.known_sides()) * route->familiarity() : 0.0;
-    core::parallel_blocks(std::ssize(fractions), 16, task_.execution.threads, [&](Index begin, Index end) {
+    constexpr Index frames_a_task = 16;
+    core::parallel_blocks(std::ssize(fractions), frames_a_task, task_.execution.threads, [&](Index begin, Index end) {
       for (Index k = begin; k < end; ++k) {
         if (!is_within(fractions[k])) continue;
         pieces[k].shape = path(fractions[k], weight);
@@ -131,7 +132,7 @@ class GroupFilm {
   }
 
   /// At or beyond an end of the interval: that frame's bodies, which go on straight.
-  [[nodiscard]] Piece flying_on(const Group& group, double fraction) const {
+  [[nodiscard]] Piece extrapolated(const Group& group, double fraction) const {
     auto [piece, attached] = as_seen(fraction <= 0.0 ? group.before : group.after);
     const Point flight = attached ? Point(0, 0) : Point((fraction <= 0.0 ? fraction : fraction - 1) * group.shift);
     for (Point& point : piece.shape.points) point += flight;

@@ -65,7 +65,7 @@ void GroupPath::prepare_blend(const Keyframes& keyframes) {
 
 /// The stretch and the blend share one timing, for what the one overdoes the other takes back.
 void GroupPath::time_the_shape(const Keyframes& keyframes) {
-  constexpr Index probes = 48;
+  constexpr Index probes = 48;   // Points at which the distance fields are read, half of them on each frame.
   constexpr double modes = 1.5;  // Of deformation, that are at work at once.
   const Shape start = placements_[first_].to_reference(keyframes.start());
   const Shape end = placements_[first_ + 1].to_reference(keyframes.end());
@@ -122,6 +122,14 @@ Shape GroupPath::smoothed(Shape shape, double fraction) const {
   return geometry::Smoother()(shape, sigma);
 }
 
+/// A blend does not keep the volume by itself.
+Shape GroupPath::with_volume(Shape shape, double fraction) const {
+  const geometry::Mass mass = gauge_(shape);
+  const Point pivot = confinement_.pivot(mass.centre);
+  if (mass.amount > 0.0) geometry::transform(shape.points, pivot, amount_(fraction)[0] / mass.amount, 0.0, pivot);
+  return confinement_.confine(std::move(shape));
+}
+
 Shape GroupPath::operator()(double fraction, double weight) const {
   const KeyRow weights = timing_.weights(fraction);
   const Placement placement = placement_at(fraction, weights);
@@ -131,19 +139,17 @@ Shape GroupPath::operator()(double fraction, double weight) const {
   constexpr double onset = 0.02;
   constexpr double roughness = 0.03;  // Of its side on a wall, for a shape of unit size.
   weight *= std::min(1.0, std::min(fraction, 1 - fraction) / onset);
-  if (Shape shape = weight > 0.0 ? proposed(fraction) : Shape(); shape.bodies() > 0) {
-    shape = confinement_.extend(std::move(shape), roughness * amount_(fraction)[0]);
-    field += static_cast<float>(weight) * (blend_.field_of(placement.to_reference(std::move(shape))) - field);
+  Shape proposal = weight > 0.0 ? proposed(fraction) : Shape();
+  if (proposal.bodies() > 0) {
+    proposal = confinement_.extend(std::move(proposal), roughness * amount_(fraction)[0]);
+    const MatrixF proposed_field = blend_.field_of(placement.to_reference(std::move(proposal)));
+    field += static_cast<float>(weight) * (proposed_field - field);
   }
 
-  Shape shape = confinement_.confine(smoothed(placement.to_world(blend_.outline(field, fraction)), fraction));
-  if (gauge_.axis && shape.bodies() > 0 && confinement_.wetted().size() < 2 && !confinement_.is_held()) {
-    // A blend does not keep the volume by itself.
-    const geometry::Mass mass = gauge_(shape);
-    const Point pivot = confinement_.pivot(mass.centre);
-    if (mass.amount > 0.0) geometry::transform(shape.points, pivot, amount_(fraction)[0] / mass.amount, 0.0, pivot);
-    shape = confinement_.confine(std::move(shape));
-  }
+  Shape shape = placement.to_world(blend_.outline(field, fraction));
+  shape = confinement_.confine(smoothed(std::move(shape), fraction));
+  const bool may_be_scaled = confinement_.wetted().size() < 2 && !confinement_.is_held();
+  if (gauge_.axis && shape.bodies() > 0 && may_be_scaled) shape = with_volume(std::move(shape), fraction);
   confinement_.mark_contact(shape);
   return shape;
 }

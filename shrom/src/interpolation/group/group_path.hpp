@@ -37,6 +37,7 @@ class GroupPath {
   [[nodiscard]] Placement placement_at(double fraction, const KeyRow& weights) const;
   [[nodiscard]] geometry::Shape proposed(double fraction) const;
   [[nodiscard]] geometry::Shape smoothed(geometry::Shape shape, double fraction) const;
+  [[nodiscard]] geometry::Shape with_volume(geometry::Shape shape, double fraction) const;
 
   Gauge gauge_;
   Proposal proposal_;

@@ -24,16 +24,16 @@ std::vector<Index> one_frame_on(const Tracks& tracks, std::span<const Index> bod
     if (std::ranges::count(groups, group) == 0) groups.push_back(group);
   }
   const double own = area_of(tracks, bodies);
-  double foreign = -own;
+  double unexplained = -own;  // The area of other bodies in the same groups, and of those that vanish.
   std::vector<Index> reached;
   for (const Index g : groups) {
     const std::vector<Index>& here = later ? tracks.groups[g].before : tracks.groups[g].after;
     const std::vector<Index>& there = later ? tracks.groups[g].after : tracks.groups[g].before;
-    foreign += area_of(tracks, here);
-    if (there.empty()) foreign += area_of(tracks, here);
+    unexplained += area_of(tracks, here);
+    if (there.empty()) unexplained += area_of(tracks, here);
     reached.insert(reached.end(), there.begin(), there.end());
   }
-  return foreign <= speck * own ? reached : std::vector<Index>();
+  return unexplained <= speck * own ? reached : std::vector<Index>();
 }
 
 }  // namespace

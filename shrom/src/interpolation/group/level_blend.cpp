@@ -41,8 +41,8 @@ Index nodes_inside(const MatrixF& field) { return (field.array() > 0.0F).count()
 Grid blend_grid(geometry::ShapeView start, geometry::ShapeView end, const geometry::Box& box, double pixel) {
   // With 200 steps, the chords lose 0.02% of a disc. A neck or a gap on its way to nothing needs more.
   const double steps_around = start.bodies() == end.bodies() ? 200 : 600;
-  constexpr double most_nodes = 60'000;
-  constexpr double margin = 0.1;  // Of the size, for a shape that swings beyond both frames.
+  constexpr double most_nodes = 60'000;  // Bounds the time of a frame.
+  constexpr double margin = 0.1;         // Of the size, for a shape that swings beyond both frames.
   double spacing = (perimeter(start) + perimeter(end)) / 2 / steps_around;
   for (const geometry::ShapeView shape : {start, end}) {
     for (Index b = 0; b < shape.bodies(); ++b) {
@@ -51,8 +51,11 @@ Grid blend_grid(geometry::ShapeView start, geometry::ShapeView end, const geomet
     }
   }
   const Point size = box.size();
-  spacing =
-      std::max({spacing, pixel / 2, std::sqrt(size.prod() / most_nodes), size.maxCoeff() / std::sqrt(64 * most_nodes)});
+  const double least_by_area = std::sqrt(size.prod() / most_nodes);
+  // This one decides for a box that is over 64 times as long as wide.
+  const double least_by_side = size.maxCoeff() / std::sqrt(64 * most_nodes);
+  spacing = std::max({spacing, pixel / 2, least_by_area, least_by_side});
+  // A power of two times the pixel keeps the nodes in step with the pixels.
   if (pixel > 0.0) spacing = pixel * std::exp2(std::round(std::log2(spacing / pixel)));
   const Point border = Point::Constant(2 * spacing + margin * std::sqrt(area_moments(start).area));
   return Grid::covering({box.low - border, box.high + border}, spacing);
@@ -61,9 +64,8 @@ Grid blend_grid(geometry::ShapeView start, geometry::ShapeView end, const geomet
 LevelBlend::LevelBlend(std::vector<Shape> shapes, Index first, const Grid& grid)
     : shapes_(std::move(shapes)), first_(first), grid_(grid) {
   for (const Shape& shape : shapes_) fields_.push_back(signed_distances(shape, grid));
-  constexpr double most_shrinking = 0.8;
-  least_inside_ =
-      std::lround(most_shrinking * std::min(nodes_inside(fields_[first]), nodes_inside(fields_[first + 1])));
+  constexpr double least_kept = 0.8;  // Of the smaller end's area; see level_for.
+  least_inside_ = std::lround(least_kept * std::min(nodes_inside(fields_[first]), nodes_inside(fields_[first + 1])));
   for (const int axis : {0, 1}) {
     symmetric_[axis] = is_symmetric(fields_[first], grid, axis) && is_symmetric(fields_[first + 1], grid, axis);
   }
@@ -98,9 +100,10 @@ MatrixF LevelBlend::field_of(geometry::ShapeView oriented) const {
 }
 
 /// The grid would lose a frame's finest detail. So while the field is still within a fraction of a spacing of that
-/// frame's, the frame's own points are moved, each by one step of Newton's method.
+/// frame's, the frame's own points are moved, each by one step of Newton's method: p += (wanted - f) grad f / |grad
+/// f|^2.
 std::optional<Shape> LevelBlend::drifted(const MatrixF& field, Index from) const {
-  const double reach = 0.5;                    // Spacings.
+  constexpr double reach = 0.5;                // Spacings.
   constexpr double least_squared_slope = 0.3;  // A distance has a slope of 1, but for the ridges between two edges.
   Shape shape = shapes_[from];
   double change = 0.0;

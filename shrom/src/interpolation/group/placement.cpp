@@ -20,9 +20,11 @@ Linear rotation(double angle) {
   return Linear{{std::cos(angle), std::sin(angle)}, {-std::sin(angle), std::cos(angle)}};
 }
 
-/// The symmetric square root of a covariance, which stretches a disc into the shape's ellipse.
+/// The symmetric square root of a covariance, which stretches a disc into the shape's ellipse. For a 2 x 2 matrix C
+/// with r = sqrt(det C), it is (C + r I) / sqrt(tr C + 2 r).
 Linear square_root(const Linear& covariance) {
-  const double root = std::sqrt(std::max(covariance.determinant(), 1e-18 * std::pow(covariance.trace(), 2)));
+  constexpr double flattest = 1e-18;  // Keeps the root of a thread invertible.
+  const double root = std::sqrt(std::max(covariance.determinant(), flattest * std::pow(covariance.trace(), 2)));
   return (covariance + root * Linear::Identity()) / std::sqrt(covariance.trace() + 2 * root);
 }
 
@@ -32,7 +34,7 @@ double long_axis(const AreaMoments& moments) {
 
 /// The direction of the principal axes if both frames agree on it, as mirror-symmetric ones do. Else that of x.
 double common_axis(const AreaMoments& start, const AreaMoments& end) {
-  constexpr double agreement = 1e-3;
+  constexpr double agreement = 1e-3;  // In radians.
   const double axis = std::remainder(long_axis(start), std::numbers::pi / 2);
   const bool agree = std::abs(std::remainder(long_axis(end) - axis, std::numbers::pi / 2)) < agreement;
   return agree && std::abs(axis) > agreement ? axis : 0.0;
@@ -78,9 +80,9 @@ class Placer {
 
   /// Whether the long axis is distinct in both frames, and turns by less than an oscillation would turn it.
   [[nodiscard]] bool may_tumble() const {
-    constexpr double least_turn = 0.05;
-    constexpr double most_turn = 1.2;   // An oscillation swaps the axes, which is a turn of 1.57.
-    constexpr double roundest = 0.235;  // The determinant over the squared trace, at an aspect ratio of 1.3.
+    constexpr double least_turn = 0.05;  // In radians. The stretch alone can stand in for less.
+    constexpr double most_turn = 1.2;    // An oscillation swaps the axes, which is a turn of 1.57.
+    constexpr double roundest = 0.235;   // The determinant over the squared trace, at an aspect ratio of 1.3.
     const auto is_long = [](const Linear& c) { return c.determinant() < roundest * c.trace() * c.trace(); };
     const double turn = std::abs(std::remainder(long_axis(moments_[b_]) - long_axis(moments_[a_]), std::numbers::pi));
     return turn > least_turn && turn < most_turn && is_long(moments_[a_].covariance) &&
@@ -89,8 +91,8 @@ class Placer {
 
   /// 1 - IoU of the two frames in the reference, and a little for the strain that it takes.
   [[nodiscard]] double mismatch(const Placements& placements) const {
-    constexpr Index lines = 48;  // Enough to choose by.
-    constexpr double strain_cost = 0.05;
+    constexpr Index lines = 48;           // Enough to choose by.
+    constexpr double strain_cost = 0.05;  // Of two placements that fit alike, the gentler wins.
     const Shape start = placements[a_].to_reference(keyframes_.start());
     const Shape end = placements[b_].to_reference(keyframes_.end());
     return 1 - iou(start, end, lines) + strain_cost * (placements[b_].stretch - placements[a_].stretch).norm();

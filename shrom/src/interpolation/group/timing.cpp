@@ -11,12 +11,12 @@ using KeyMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::R
 
 /// A Gaussian process in time, by the variance of each of its parts. Only their ratios matter.
 struct Motion {
-  double prior = 1.0;      // Its odds before any frame is seen.
-  double jitter = 0.0;     // Noise that is gone within a frame.
-  double wandering = 0.0;  // A random walk, for which straight lines are best.
-  double steering = 0.0;   // A random walk of the velocity, for which a cubic spline is.
-  double falling = 0.0;    // A constant acceleration.
-  double swaying = 0.0;    // A wave that keeps its phase for `coherence` intervals.
+  double prior = 1.0;          // Its odds before any frame is seen.
+  double jitter = 0.0;         // Noise that is gone within a frame.
+  double random_walk = 0.0;    // Brownian motion, for which straight lines are best.
+  double velocity_walk = 0.0;  // A random walk of the velocity, for which a cubic spline is.
+  double acceleration = 0.0;   // A constant acceleration.
+  double oscillation = 0.0;    // A wave that keeps its phase for `coherence` intervals.
   double coherence = 1.0;
   double frequency = 0.0;  // In radians an interval.
   double collision = 0.0;  // One jump of the velocity, at some time from `earliest` to `latest`.
@@ -31,13 +31,19 @@ struct Motion {
     return passed * (s * t - (s + t) * passed / 2 + passed * passed / 3) / (latest - earliest);
   }
 
-  /// Of the values at two times. For the random walks it holds up to a steady motion, which is all that is needed.
+  /// Of the values at two times. For the random walks it holds up to a steady motion, which is all that is needed. With
+  /// lag = |s - t|, each part has its variance times:
+  ///
+  ///     random walk   -lag              jitter        max(0, 1 - lag / jitter_time)
+  ///     velocity walk lag^3             oscillation   exp(-lag^2 / (2 coherence^2)) cos(frequency lag)
+  ///     acceleration  s^2 t^2           collision     collision_covariance(s, t)
   [[nodiscard]] double covariance(double s, double t) const {
     constexpr double jitter_time = 0.25;  // Noise fades over this part of an interval, so that the path is continuous.
     const double lag = std::abs(s - t);
-    double sum = -wandering * lag + steering * lag * lag * lag + jitter * std::max(0.0, 1 - lag / jitter_time);
-    sum += falling * s * s * t * t;
-    if (swaying > 0.0) sum += swaying * std::exp(-lag * lag / (2 * coherence * coherence)) * std::cos(frequency * lag);
+    double sum = -random_walk * lag + velocity_walk * lag * lag * lag + jitter * std::max(0.0, 1 - lag / jitter_time);
+    sum += acceleration * s * s * t * t;
+    if (oscillation > 0.0)
+      sum += oscillation * std::exp(-lag * lag / (2 * coherence * coherence)) * std::cos(frequency * lag);
     if (collision > 0.0) sum += collision * collision_covariance(s, t);
     return sum;
   }
@@ -78,25 +84,32 @@ std::vector<Motion> kinds_of_motion(std::span<const double> times) {
   constexpr double trace = 0.003;  // No motion is pure. This much of the others keeps each from being too sure.
   constexpr double seldom = 0.3;
   std::vector<Motion> kinds{
-      {.prior = 3, .wandering = 1},  // It stands against some twenty kinds of regular motion.
-      {.prior = seldom, .jitter = 1, .wandering = 0.5},
-      {.steering = 1},
-      {.prior = seldom, .steering = trace, .falling = 1},
-      {.jitter = 0.3, .steering = 1},
-      {.wandering = trace, .steering = trace, .swaying = 1, .coherence = 1},
-      {.wandering = trace * trace, .steering = trace / 3, .swaying = 1, .coherence = 2.5},
+      {.prior = 3, .random_walk = 1},  // It stands against some twenty kinds of regular motion.
+      {.prior = seldom, .jitter = 1, .random_walk = 0.5},
+      {.velocity_walk = 1},
+      {.prior = seldom, .velocity_walk = trace, .acceleration = 1},
+      {.jitter = 0.3, .velocity_walk = 1},
+      {.random_walk = trace, .velocity_walk = trace, .oscillation = 1, .coherence = 1},
+      {.random_walk = trace * trace, .velocity_walk = trace / 3, .oscillation = 1, .coherence = 2.5},
   };
   // Slower waves are among the smooth motions above, and at pi radians the frames could no longer show a wave.
   for (const double frequency : {1.0, 1.5, 2.0, 2.5}) {
-    kinds.push_back(
-        {.prior = seldom, .wandering = trace, .steering = trace, .swaying = 1, .coherence = 3, .frequency = frequency});
+    kinds.push_back({.prior = seldom,
+                     .random_walk = trace,
+                     .velocity_walk = trace,
+                     .oscillation = 1,
+                     .coherence = 3,
+                     .frequency = frequency});
   }
   for (std::size_t k = 0; k + 1 < times.size(); ++k) {
-    kinds.push_back({.prior = 0.5, .steering = trace, .collision = 1, .earliest = times[k], .latest = times[k + 1]});
+    kinds.push_back(
+        {.prior = 0.5, .velocity_walk = trace, .collision = 1, .earliest = times[k], .latest = times[k + 1]});
   }
   // One that comes close to a frame shows in that frame alone.
+  constexpr double close = 0.1;  // Of the interval.
   for (const double time : times.subspan(1, times.size() - 2)) {
-    kinds.push_back({.prior = 0.1, .steering = trace, .collision = 1, .earliest = time - 0.1, .latest = time + 0.1});
+    kinds.push_back(
+        {.prior = 0.1, .velocity_walk = trace, .collision = 1, .earliest = time - close, .latest = time + close});
   }
   return kinds;
 }
@@ -152,7 +165,8 @@ Timing::Timing(const Keyframes& keyframes, const MatrixView& values, double free
 
   const Matrix changes = values.rowwise() - values.row(first_);
   const Matrix inner_products = changes.lazyProduct(changes.transpose());
-  const double rounding = 1e-10 * inner_products.trace() + std::numeric_limits<double>::min();
+  constexpr double least_misfit = 1e-10;  // Relative. A perfect fit would have an infinite likelihood.
+  const double rounding = least_misfit * inner_products.trace() + std::numeric_limits<double>::min();
   const auto inner_frames = static_cast<double>(keyframes.size() - 2);
   Row log_odds(hypotheses_->size());
   Row variances(hypotheses_->size());
@@ -164,9 +178,9 @@ Timing::Timing(const Keyframes& keyframes, const MatrixView& values, double free
     log_odds[h] = std::log(hypothesis.motion.prior) - freedom / 2 * deviance;
     variances[h] = misfit / inner_frames * hypothesis.variance_halfway(times_, first_);
   }
-  beliefs_ = (log_odds.array() - log_odds.maxCoeff()).exp();
-  beliefs_ /= beliefs_.sum();
-  uncertainty_ = beliefs_.dot(variances.cwiseMax(0.0).cwiseSqrt());
+  posteriors_ = (log_odds.array() - log_odds.maxCoeff()).exp();
+  posteriors_ /= posteriors_.sum();
+  uncertainty_ = posteriors_.dot(variances.cwiseMax(0.0).cwiseSqrt());
 }
 
 KeyRow Timing::weights(double fraction) const {
@@ -175,9 +189,9 @@ KeyRow Timing::weights(double fraction) const {
   weights[first_] = 1 - fraction;
   weights[first_ + 1] = fraction;
   const KeyRow straight = weights;
-  for (Index h = 0; h < beliefs_.size(); ++h) {
+  for (Index h = 0; h < posteriors_.size(); ++h) {
     const MotionHypothesis& hypothesis = (*hypotheses_)[h];  // Equation I1.
-    weights += beliefs_[h] * hypothesis.with_departure(times_, straight, fraction).lazyProduct(hypothesis.precision);
+    weights += posteriors_[h] * hypothesis.with_departure(times_, straight, fraction).lazyProduct(hypothesis.precision);
   }
   return weights;
 }

@@ -34,7 +34,7 @@ class Timing {
   std::vector<double> times_;
   Index first_ = 0;
   std::shared_ptr<const std::vector<MotionHypothesis>> hypotheses_;
-  Row beliefs_;  // The probability of each.
+  Row posteriors_;  // The probability of each.
 };
 
 /// The path of a point through its places in the keyframes, one a row. It does not overshoot where it is stopped or

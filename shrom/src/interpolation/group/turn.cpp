@@ -15,7 +15,7 @@ Turn::Turn(geometry::ShapeView start, double start_angle, geometry::ShapeView en
   if (turn_ == 0.0) return;
   // A turn has to be paid for by laying the first frame on the second so much better.
   constexpr double cost_a_radian = 0.05;
-  constexpr int most_folds = 8;
+  constexpr int most_folds = 8;  // The highest order of rotational symmetry that is tried.
   const auto cost_of = [&](double turn) {
     geometry::Shape turned(start);
     geometry::transform(turned.points, centroid(start), std::sqrt(area(end) / area(start)), turn, centroid(end));
