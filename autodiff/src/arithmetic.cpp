@@ -33,7 +33,7 @@ void accumulate_rows(T a, Block<T> column, Block<T> from, Block<T> to) {
 
 template <class T>
 void accumulate_product(Block<T> x, Block<T> y, Block<T> to) {
-  if (to.data) kernels_of<T>().add_product(x.data, y.data, to.data, to.size());
+  if (to.data) kernels_of<T>().add_elementwise_product(x.data, y.data, to.data, to.size());
 }
 
 template <class T>
@@ -86,7 +86,7 @@ Var<T> scale_columns(Var<T> x, const RowOf<T>& factors, const RowOf<T>& offsets)
           "scale_columns: ", x.cols(), " columns cannot have ", factors.size(), " factors and ", offsets.size(),
           " offsets");
   const auto add_scaled_rows = [scale = factors.data()](Block<T> from, Block<T> to) {
-    for (Index i = 0; i < to.rows; ++i) kernels_of<T>().add_product(from.row(i), scale, to.row(i), to.cols);
+    for (Index i = 0; i < to.rows; ++i) kernels_of<T>().add_elementwise_product(from.row(i), scale, to.row(i), to.cols);
   };
   const Var<T> y = zeros(x.rows(), x.cols(), x);
   for (Index i = 0; i < y.rows(); ++i) std::copy_n(offsets.data(), offsets.size(), y.value.row(i));

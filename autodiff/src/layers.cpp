@@ -30,13 +30,6 @@ Block<T> dropout_factors(const Nonlinearity<T>& f, const Var<T>& x) {
   return evaluate({.dropout = f.dropout}, ones);
 }
 
-/// to = start + from W.
-template <class T>
-void product(Block<T> from, Block<const T> w, const T* start, Index start_stride, Block<T> to) {
-  const core::Factors<T> factors{from.data, from.stride(), 1, w.data, w.stride(), w.rows};
-  core::kernels_of<T>().gemm({&factors, 1, to.rows, to.stride(), start, start_stride, to.data, to.stride()});
-}
-
 /// dx += dy W'. The kernel reads its right factor by rows, so this is computed as (W dy')': a shard's gradients are
 /// smaller than the weights, and quicker to transpose.
 template <class T>
@@ -80,7 +73,7 @@ Var<T> affine(Var<T> x, const Parameter<T>& weights, const Parameter<Scalar<T>>*
   check_sizes(x.cols() == w.rows, "affine", x.value, w);
   if (bias) check_sizes(bias->value().rows == 1 && bias->value().cols == w.cols, "affine's bias", w, bias->value());
   const Var<T> y = x.tape->matrix(x.rows(), weights.value().cols, x.has_gradient() || x.tape->learning());
-  product<T>(x.value, weights.value(), bias ? bias->value().data : nullptr, 0, y.value);
+  core::multiply<T>(x.value.matrix(), w, y.value, {.data = bias ? bias->value().data : nullptr, .stride = 0});
   record_product(x, weights, y);
   if (bias) x.tape->note_use(*bias, {}, y.gradient);
   return y;
@@ -91,7 +84,7 @@ void add_product(Var<T> x, const Parameter<T>& weights, Var<T> y) {
   check_sizes(x.cols() == weights.value().rows, "add_product", x.value, weights.value());
   check_sizes(y.rows() == x.rows() && y.cols() == weights.value().cols, "add_product", y.value, weights.value());
   require(y.has_gradient() || !x.has_gradient(), "add_product: y needs a gradient, since x has one");
-  product<T>(x.value, weights.value(), y.value.data, y.value.stride(), y.value);
+  core::multiply<T>(x.value.matrix(), weights.value(), y.value, {.data = y.value.data, .stride = y.value.stride()});
   record_product(x, weights, y);
 }
 
@@ -100,8 +93,9 @@ Var<T> activate(Var<T> x, const Nonlinearity<T>& f) {
   const Var<T> y = x.tape->matrix(x.rows(), x.cols(), x.has_gradient());
   std::copy_n(x.value.data, x.value.size(), y.value.data);
   const Block<T> slope = evaluate(f, y);
-  x.tape->record(
-      y, [=] { core::kernels_of<T>().add_product(y.gradient.data, slope.data, x.gradient.data, slope.size()); });
+  x.tape->record(y, [=] {
+    core::kernels_of<T>().add_elementwise_product(y.gradient.data, slope.data, x.gradient.data, slope.size());
+  });
   if (y.has_gradient()) record_leak(f, x, y, [](T value) { return value; });
   return y;
 }

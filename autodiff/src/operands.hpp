@@ -9,7 +9,7 @@ namespace shrom::autodiff {
 /// Throws InputError unless the operands of the operation `fit`. Each has rows and columns.
 template <class A, class B>
 void check_sizes(bool fit, const char* operation, const A& a, const B& b) {
-  require(fit, operation, ": the operands of ", a.rows, " x ", a.cols, " and ", b.rows, " x ", b.cols, " do not fit");
+  require_fit(fit, operation, a.rows, a.cols, b.rows, b.cols);
 }
 
 template <class T>

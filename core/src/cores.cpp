@@ -18,10 +18,10 @@ namespace {
 std::atomic<int> pretended_cores = 0;
 std::atomic<bool> is_forked = false;
 
-// From the moment that the library is loaded, since the host's own OpenMP code leaves the same trap.
+// Forks are watched from the moment that the library is loaded, since the host may have started OpenMP's threads.
 [[maybe_unused]] const int watches_forks = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 
-/// The CPU time that one group may use over the period in which it may. Version 2 of control groups has both in one
+/// The cores that one group may use: its quota of CPU time over the period. Version 2 of control groups has both in one
 /// file, with "max" for no limit; version 1 has two files, and -1.
 double cores_of_group(const std::filesystem::path& group) {
   double quota = 0.0;
@@ -31,6 +31,16 @@ double cores_of_group(const std::filesystem::path& group) {
     std::ifstream(group / "cpu.cfs_period_us") >> period;
   }
   return quota > 0.0 && period > 0.0 ? quota / period : HUGE_VAL;
+}
+
+/// The least limit of a group and of those above it. A container sees its own group as `top`.
+double cores_of_group_and_parents(const std::filesystem::path& top, std::filesystem::path group) {
+  double cores = cores_of_group(top / group);
+  while (!group.empty()) {
+    group = group.parent_path();
+    cores = std::min(cores, cores_of_group(top / group));
+  }
+  return cores;
 }
 
 int cores_of_machine() {
@@ -51,11 +61,8 @@ std::optional<int> cpu_quota(const std::filesystem::path& root) {
     const std::size_t second = line.find(':', first + 1);
     if (second == std::string::npos) continue;
     const std::filesystem::path top = root / "sys/fs/cgroup" / line.substr(first + 1, second - first - 1);
-    // A limit may be set on any group above, and a container sees its own group as the top.
-    for (auto group = std::filesystem::path(line.substr(second + 1)).relative_path();; group = group.parent_path()) {
-      cores = std::min(cores, cores_of_group(top / group));
-      if (group.empty()) break;
-    }
+    const std::filesystem::path group = std::filesystem::path(line.substr(second + 1)).relative_path();
+    cores = std::min(cores, cores_of_group_and_parents(top, group));
   }
   return cores < HUGE_VAL ? std::optional(static_cast<int>(std::ceil(cores))) : std::nullopt;
 }

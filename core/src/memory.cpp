@@ -8,6 +8,7 @@
 namespace shrom::core {
 namespace {
 
+/// Gives the advice for the whole pages that lie within the memory.
 void advise(void* memory, std::size_t bytes, std::size_t page, int advice) {
   if (std::align(page, page, memory, bytes) != nullptr) madvise(memory, bytes / page * page, advice);
 }
@@ -16,7 +17,8 @@ void advise(void* memory, std::size_t bytes, std::size_t page, int advice) {
 
 void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  advise(memory, bytes, 1 << 21, MADV_HUGEPAGE);
+  constexpr std::size_t huge_page = 1 << 21;  // 2 MiB, as on x86-64.
+  advise(memory, bytes, huge_page, MADV_HUGEPAGE);
 #endif
 }
 

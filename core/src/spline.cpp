@@ -1,9 +1,15 @@
+#include <shrom/core/error.hpp>
 #include <shrom/core/spline.hpp>
 
 #include <algorithm>
 
 namespace shrom::core {
 namespace {
+
+void check_knots(std::span<const double> knots, const MatrixView& values) {
+  require_fit(std::ssize(knots) == values.rows(), "spline through knots and values", std::ssize(knots), 1,
+              values.rows(), values.cols());
+}
 
 /// The slope of the straight line over each interval.
 Matrix secants(std::span<const double> knots, const MatrixView& values) {
@@ -13,10 +19,14 @@ Matrix secants(std::span<const double> knots, const MatrixView& values) {
   return slopes;
 }
 
-/// The parabola's slope at an end, held to what keeps the first piece monotone.
+/// The slope at an end of the parabola through the three outermost knots, held to what keeps the outermost piece
+/// monotone. `near` and `far` are the secants of the two intervals.
 double end_slope(double near, double far, double near_width, double far_width) {
+  constexpr double steepest = 3;  // A cubic is monotone if its end slopes are between 0 and 3 times its secant.
   const double slope = near + (near - far) * near_width / (near_width + far_width);
-  return slope * near <= 0.0 ? 0.0 : std::abs(slope) > 3 * std::abs(near) ? 3 * near : slope;
+  if (slope * near <= 0.0) return 0.0;
+  if (std::abs(slope) > steepest * std::abs(near)) return steepest * near;
+  return slope;
 }
 
 }  // namespace
@@ -29,6 +39,8 @@ Row Spline::operator()(double t) const {
   const Index i = interval_of(knots, t);
   if (t < knots[i]) return values.row(i) + (t - knots[i]) * slopes.row(i);
   if (t > knots[i + 1]) return values.row(i + 1) + (t - knots[i + 1]) * slopes.row(i + 1);
+  // Hermite's cubic, with values y, slopes m, and s from 0 to 1 over an interval of width h:
+  //   y0 + s^2 (3 - 2 s) (y1 - y0) + h s (1 - s) ((1 - s) m0 - s m1).
   const double width = knots[i + 1] - knots[i];
   const double s = (t - knots[i]) / width;
   return values.row(i) + s * s * (3 - 2 * s) * (values.row(i + 1) - values.row(i)) +
@@ -36,7 +48,10 @@ Row Spline::operator()(double t) const {
 }
 
 Spline natural_spline(std::span<const double> knots, const MatrixView& values) {
-  // With w the inverse widths on both sides: w0 m[i-1] + 2 (w0 + w1) m[i] + w1 m[i+1] = 3 (w0 s0 + w1 s1).
+  check_knots(knots, values);
+  // With w the inverse widths and s the secants on both sides of knot i, the slopes m solve
+  //   w0 m[i-1] + 2 (w0 + w1) m[i] + w1 m[i+1] = 3 (w0 s0 + w1 s1).
+  // The system is tridiagonal: one pass eliminates forwards, and another substitutes backwards.
   const Index n = values.rows();
   const Matrix secant = secants(knots, values);
   Matrix slopes = Matrix::Zero(n, values.cols());
@@ -55,6 +70,7 @@ Spline natural_spline(std::span<const double> knots, const MatrixView& values) {
 }
 
 Spline monotone_spline(std::span<const double> knots, const MatrixView& values) {
+  check_knots(knots, values);
   const Index n = values.rows();
   if (n == 2) return natural_spline(knots, values);
   const Matrix secant = secants(knots, values);
@@ -62,6 +78,7 @@ Spline monotone_spline(std::span<const double> knots, const MatrixView& values) 
   Matrix slopes = Matrix::Zero(n, values.cols());
   for (Index j = 0; j < values.cols(); ++j) {
     for (Index i = 1; i + 1 < n; ++i) {
+      // The slope is zero at an extremum, and elsewhere a weighted harmonic mean of the two secants.
       if (secant(i - 1, j) * secant(i, j) <= 0.0) continue;
       const double before = width(i - 1) + 2 * width(i);
       const double after = 2 * width(i - 1) + width(i);

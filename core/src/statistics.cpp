@@ -1,6 +1,7 @@
 #include <shrom/core/statistics.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -24,11 +25,14 @@ double standard_deviation(std::span<const double> values) {
 
 double quantile(std::vector<double> values, double fraction) {
   if (values.empty()) return undefined;
+  assert(fraction >= 0.0 && fraction <= 1.0);
   const double position = fraction * static_cast<double>(values.size() - 1);
   const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
   std::nth_element(values.begin(), below, values.end());
   const double part = position - std::floor(position);
-  return part == 0.0 ? *below : std::lerp(*below, *std::min_element(below + 1, values.end()), part);
+  if (part == 0.0) return *below;
+  const double above = *std::min_element(below + 1, values.end());
+  return std::lerp(*below, above, part);
 }
 
 double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }

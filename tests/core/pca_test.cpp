@@ -1,3 +1,4 @@
+#include <shrom/core/padded.hpp>
 #include <shrom/core/pca.hpp>
 #include <shrom/core/statistics.hpp>
 
@@ -6,6 +7,21 @@
 
 using namespace shrom;
 using namespace shrom::core;
+
+TEST_CASE("operands of the wrong size are refused with the operation and both shapes", "[core]") {
+  const MatrixF a = MatrixF::Ones(2, 3);
+  const Padded<float> fitting(3, 5);
+  const Padded<float> too_tall(4, 5);
+  Padded<float> result(2, 5);
+  Padded<float> too_short(1, 5);
+  CHECK_NOTHROW(multiply<float>(a, fitting.block(), result.block()));
+  CHECK_THROWS_WITH(multiply<float>(a, too_tall.block(), result.block()),
+                    "matrix product: the operands of 2 x 3 and 4 x 5 do not fit");
+  CHECK_THROWS_WITH(multiply<float>(a, fitting.block(), too_short.block()),
+                    "storing a matrix product: the operands of 2 x 5 and 1 x 5 do not fit");
+  CHECK_THROWS_WITH(project(fit_pca(a, 2), MatrixF::Ones(6, 4)),
+                    "projection on principal axes: the operands of 6 x 4 and 3 x 2 do not fit");
+}
 
 TEST_CASE("principal axes of a cross are its arms", "[core]") {
   const MatrixF data{{13, 14, 5}, {7, 6, 5}, {10, 10, 6}, {10, 10, 4}};

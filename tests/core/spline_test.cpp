@@ -4,6 +4,12 @@
 
 using namespace shrom;
 
+TEST_CASE("a spline needs one row of values for each knot", "[core]") {
+  const std::vector<double> knots{0, 1, 3};
+  CHECK_THROWS_WITH(core::natural_spline(knots, Matrix::Zero(4, 2)), mentions("3 x 1 and 4 x 2"));
+  CHECK_THROWS_WITH(core::monotone_spline(knots, Matrix::Zero(4, 2)), mentions("3 x 1 and 4 x 2"));
+}
+
 TEST_CASE("splines equal SciPy's CubicSpline and PchipInterpolator", "[core]") {
   const std::vector<double> knots{0, 1, 3, 4};
   const Matrix values{{0}, {2}, {3}, {1}};

@@ -68,12 +68,18 @@ template <int P>
 template <class Tile>
 inline Index scan_in_tiles(const float* upcoming, LeafQuery* queries, Index count, const Tile& tile) {
   constexpr int widest = SHROM_VECTOR_REGISTERS / 2 / leaf_vectors;
+  constexpr int floats_a_line = 16;
+  constexpr int lines_a_coordinate = leaf_size / floats_a_line;
+  // Each query pays for fetching one coordinate of the upcoming leaf. The limit keeps that from flooding the cache.
+  constexpr Index most_prefetched = 40;
   LeafQuery* kept = queries;
   Index i = 0;
   for (; i + widest <= count; i += widest) {
-    if (upcoming != nullptr && i < 40) {
+    if (upcoming != nullptr && i < most_prefetched) {
 #pragma GCC unroll 16
-      for (int line = 0; line < 2 * widest; ++line) __builtin_prefetch(upcoming + i * leaf_size + line * 16, 0, 2);
+      for (int line = 0; line < lines_a_coordinate * widest; ++line) {
+        __builtin_prefetch(upcoming + i * leaf_size + line * floats_a_line, 0, 2);
+      }
     }
     kept = tile.template operator()<widest>(queries + i, kept);
   }
@@ -122,19 +128,21 @@ Index scan_leaf_with(const LeafScan& scan, LeafQuery* queries, Index count) {
 inline Index scan_leaf(const LeafScan& scan, LeafQuery* queries, Index count) {
   if (scan.p == 2) return scan_leaf_with<2>(scan, queries, count);
   if (scan.p == 1) return scan_leaf_with<1>(scan, queries, count);
-  return scan.p == 3 ? scan_leaf_with<3>(scan, queries, count) : scan_leaf_with<0>(scan, queries, count);
+  if (scan.p == 3) return scan_leaf_with<3>(scan, queries, count);
+  return scan_leaf_with<0>(scan, queries, count);
 }
 
 template <int P>
 std::uint32_t meet_shell_with(const LeafShell& shell, const float* sums, const float* radii) {
+  // A ball of radius r at distance d meets the shell if low - r <= d <= high + r. The p-th powers are compared.
+  constexpr float underflow_margin = 1e-30F;  // For sums that have underflowed to zero.
   std::uint32_t bits = 0;
   for (int i = 0; i < leaf_size; i += lanes<float>) {
     const Vector<float> sum = load(sums + i);
     const Vector<float> inner = shell.low - load(radii + i);
     const Vector<float> least = power<P>(inner > 0 ? inner : 0, shell.p);
     const Vector<float> most = power<P>(shell.high + load(radii + i), shell.p);
-    // The margin covers sums that underflow.
-    bits |= (lanes_within(least, sum + 1e-30F) & lanes_within(sum, most)) << i;
+    bits |= (lanes_within(least, sum + underflow_margin) & lanes_within(sum, most)) << i;
   }
   return bits;
 }
@@ -142,12 +150,13 @@ std::uint32_t meet_shell_with(const LeafShell& shell, const float* sums, const f
 inline std::uint32_t meet_shell(const LeafShell& shell, const float* sums, const float* radii) {
   if (shell.p == 2) return meet_shell_with<2>(shell, sums, radii);
   if (shell.p == 1) return meet_shell_with<1>(shell, sums, radii);
-  return shell.p == 3 ? meet_shell_with<3>(shell, sums, radii) : meet_shell_with<0>(shell, sums, radii);
+  if (shell.p == 3) return meet_shell_with<3>(shell, sums, radii);
+  return meet_shell_with<0>(shell, sums, radii);
 }
 
 template <int P>
 double power_distance_with(const float* x, const float* y, Index n, double p) {
-  constexpr int chains = 32;
+  constexpr int chains = 32;  // Independent sums, so that no addition waits for the one before.
   const auto term = [&](Index i) { return power<P>(static_cast<double>(x[i]) - static_cast<double>(y[i]), p); };
   double sum = 0.0;
   Index i = 0;
@@ -167,7 +176,8 @@ double power_distance_with(const float* x, const float* y, Index n, double p) {
 inline double power_distance(const float* x, const float* y, Index n, double p) {
   if (p == 2) return power_distance_with<2>(x, y, n, p);
   if (p == 1) return power_distance_with<1>(x, y, n, p);
-  return p == 3 ? power_distance_with<3>(x, y, n, p) : power_distance_with<0>(x, y, n, p);
+  if (p == 3) return power_distance_with<3>(x, y, n, p);
+  return power_distance_with<0>(x, y, n, p);
 }
 
 }  // namespace

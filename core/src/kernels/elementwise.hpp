@@ -42,7 +42,7 @@ void add_scaled(T a, const T* x, T* y, Index n) {
 }
 
 template <class T>
-void add_product(const T* x, const T* y, T* z, Index n) {
+void add_elementwise_product(const T* x, const T* y, T* z, Index n) {
   for (Index i = 0; i < n; ++i) z[i] += x[i] * y[i];
 }
 
@@ -53,13 +53,20 @@ void multiply_by(const T* x, T* y, Index n) {
 
 /// exp(x) = 2^k exp(r) with |r| <= ln(2) / 2, where a short Taylor series is exact to rounding.
 inline float exponential(float x) {
-  x = x > -80.0F ? x : -80.0F;  // Also for NaN, which no integer stands for.
-  x = x > 80.0F ? 80.0F : x;
-  const auto biased = static_cast<std::int32_t>(x * 1.44269504F + 127.5F);
-  const auto k = static_cast<float>(biased - 127);
-  const float r = x - k * 0.693359375F + k * 2.12194440e-4F;
+  constexpr float limit = 80.0F;  // Keeps 2^k among the normal floats, which end near exp(88).
+  constexpr float log2_e = 1.44269504F;
+  // ln(2) = ln2_high - ln2_excess. The first has so few bits that k times it is exact.
+  constexpr float ln2_high = 0.693359375F;
+  constexpr float ln2_excess = 2.12194440e-4F;
+  constexpr int exponent_bias = 127;  // The float 2^k holds k + 127 above the 23 bits of its mantissa.
+  constexpr int mantissa_bits = 23;
+  x = x > -limit ? x : -limit;  // Also for NaN, which no integer stands for.
+  x = x > limit ? limit : x;
+  const auto biased = static_cast<std::int32_t>(x * log2_e + (exponent_bias + 0.5F));
+  const auto k = static_cast<float>(biased - exponent_bias);
+  const float r = x - k * ln2_high + k * ln2_excess;
   const float series = 1 + r * (1 + r * (0.5F + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r * (1.F / 720))))));
-  return series * __builtin_bit_cast(float, biased << 23);
+  return series * __builtin_bit_cast(float, biased << mantissa_bits);
 }
 
 inline double exponential(double x) { return __builtin_exp(x); }
@@ -72,6 +79,8 @@ inline void activate(T* __restrict x, DropoutMask mask, T* __restrict slope, Ind
     return;
   }
   const auto scale = static_cast<T>(1.0 / (1.0 - mask.threshold * 0x1p-32));
+  // Each element hashes a counter of its own, so the loop vectorises. The counter advances by 2^32 over the golden
+  // ratio, and the multipliers are those of MurmurHash3's finaliser.
   std::uint32_t counter = mask.key;
   for (Index i = 0; i < n; ++i, counter += 0x9e3779b9U) {
     std::uint32_t hash = (counter ^ (counter >> 16)) * 0x85ebca6bU;
@@ -102,19 +111,23 @@ void silu(T* values, DropoutMask mask, T* slopes, Index n) {
 
 inline void adam(const AdamStep& step, const float* __restrict weights, float* __restrict m, float* __restrict v,
                  float* __restrict gradient, Index n) {
-  const AdamStep s = step;
+  // The moments of a dead unit decay into denormals, which are slow. Values below these limits are set to zero before
+  // they or their products get there, which spares us a change of the host's floating-point mode.
+  constexpr float least_gradient = 1e-17F;
+  constexpr float least_first_moment = 1e-25F;
+  constexpr float least_second_moment = 1e-35F;
+  constexpr float least_weight = 1e-15F;
+  const AdamStep s = step;  // A copy, which no store can alias.
   for (Index i = 0; i < n; ++i) {
-    // The moments of a dead unit decay into denormals, which are slow. Cutting them off here spares us a change
-    // of the host's floating-point mode.
-    const float g = __builtin_fabsf(gradient[i]) < 1e-17F ? 0.0F : gradient[i];
+    const float g = __builtin_fabsf(gradient[i]) < least_gradient ? 0.0F : gradient[i];
     const float first = s.beta1 * m[i] + (1 - s.beta1) * g;
     const float second = s.beta2 * v[i] + (1 - s.beta2) * g * g;
-    m[i] = __builtin_fabsf(first) < 1e-25F ? 0.0F : first;
-    v[i] = second < 1e-35F ? 0.0F : second;
+    m[i] = __builtin_fabsf(first) < least_first_moment ? 0.0F : first;
+    v[i] = second < least_second_moment ? 0.0F : second;
     const float move =
         (s.momentum_rate * first + s.gradient_rate * g) / (__builtin_sqrtf(second * s.v_scale) + s.epsilon);
     const float weight = s.keep * weights[i] - move;
-    gradient[i] = __builtin_fabsf(weight) < 1e-15F ? 0.0F : weight;
+    gradient[i] = __builtin_fabsf(weight) < least_weight ? 0.0F : weight;
   }
 }
 

@@ -57,7 +57,11 @@ void gemm(const Gemm<T>& job) {
   constexpr int tall = SHROM_VECTOR_REGISTERS / 4;  // Three vectors a row leave a quarter of the registers for loads.
   constexpr Index band = 64;                        // Rows of A that stay in the cache while B passes.
   const Index whole = job.m / tall * tall;
-  for (Index i = 0; i < whole; i += band) gemm_panels<T, tall, 3>(job, i, i + band < whole ? i + band : whole, 0);
+  for (Index i = 0; i < whole; i += band) {
+    const Index end = i + band < whole ? i + band : whole;
+    gemm_panels<T, tall, 3>(job, i, end, 0);
+  }
+  // The rows that are left go one at a time, so each has registers for a wider panel.
   gemm_panels<T, 1, 8>(job, whole, job.m, 0);
 }
 
@@ -97,7 +101,7 @@ void transpose(const T* from, Index from_stride, Index rows, Index columns, T* t
   for (Index i = 0; i < rows; i += side) {
     for (Index j = 0; j < columns; j += side) {
       const T* const corner = from + i * from_stride + j;
-      if (i + side <= rows && j + side <= columns) {  // With constants, no test is left in it.
+      if (i + side <= rows && j + side <= columns) {  // Constant sizes let the compiler drop the bounds tests.
         transpose_square<T, Add>(corner, from_stride, side, side, to + j * to_stride + i, to_stride);
       } else {
         transpose_square<T, Add>(corner, from_stride, rows - i, columns - j, to + j * to_stride + i, to_stride);
@@ -106,6 +110,7 @@ void transpose(const T* from, Index from_stride, Index rows, Index columns, T* t
   }
 }
 
+/// The CPU's peak rate of multiply-adds, which benchmarks compare with. The sums converge, so none overflows.
 inline double burn(Index rounds) {
   constexpr int chains = SHROM_VECTOR_REGISTERS * 3 / 4;
   Vector<float> sums[chains];

@@ -14,8 +14,17 @@ namespace shrom::core {
 
 template <class T>
 static constexpr KernelsOf<T> table() {
-  return {gemm<T>,        transpose<T, false>, transpose<T, true>, dot<T>,  squared_distance<T>, add_scaled<T>,
-          add_product<T>, multiply_by<T>,      rectify<T>,         silu<T>, compare_outlines<T>};
+  return {gemm<T>,
+          transpose<T, false>,
+          transpose<T, true>,
+          dot<T>,
+          squared_distance<T>,
+          add_scaled<T>,
+          add_elementwise_product<T>,
+          multiply_by<T>,
+          rectify<T>,
+          silu<T>,
+          compare_outlines<T>};
 }
 
 extern const Kernels SHROM_VARIANT;

@@ -18,13 +18,16 @@ inline Vector<float> arrival(const float* scores, const float* products, Index s
 #pragma GCC unroll 3
     for (int v = 0; v < Q; ++v) {
       // In P Q equal parts of the step, samples u and v overlap in so many.
-      const int parts = ((u + 1) * Q < (v + 1) * P ? (u + 1) * Q : (v + 1) * P) - (u * Q > v * P ? u * Q : v * P);
+      const int overlap_begin = u * Q > v * P ? u * Q : v * P;
+      const int overlap_end = (u + 1) * Q < (v + 1) * P ? (u + 1) * Q : (v + 1) * P;
+      const int parts = overlap_end - overlap_begin;
       if (parts > 0) score += parts / __builtin_sqrtf(P * Q) * load(products + start + u * stride + v - u);
     }
   }
   return score;
 }
 
+/// The best score among warp_steps 0 to Step. Sets `choice`, which starts at 0, to the step that gives it.
 template <int Step>
 inline Vector<float> best_arrival(const float* scores, const float* products, Index stride,
                                   Vector<std::int32_t>& choice) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shrom/core/index.hpp>
+
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -41,7 +43,11 @@ template <class... Parts>
 template <class Items>
 [[nodiscard]] std::string joined(const Items& items, std::string_view separator) {
   std::string list;
-  for (std::string_view before; const auto& item : items) list.append(std::exchange(before, separator)).append(item);
+  std::string_view before;  // Nothing stands before the first item.
+  for (const auto& item : items) {
+    list.append(before).append(item);
+    before = separator;
+  }
   return list;
 }
 
@@ -55,6 +61,12 @@ template <class... Parts>
 template <class... Parts>
 void require(bool condition, const Parts&... parts) {
   if (!condition) refuse(parts...);
+}
+
+/// Throws InputError, naming the operation and the rows and columns of both matrices, unless they fit.
+inline void require_fit(bool fit, const char* operation, Index a_rows, Index a_cols, Index b_rows, Index b_cols) {
+  if (!fit)
+    refuse(operation, ": the operands of ", a_rows, " x ", a_cols, " and ", b_rows, " x ", b_cols, " do not fit");
 }
 
 /// Calls `work`, and puts `place()` and a colon before the message of any InputError that it throws.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shrom/core/error.hpp>
 #include <shrom/core/kernels.hpp>
 #include <shrom/core/matrix.hpp>
 
@@ -8,6 +9,7 @@
 
 namespace shrom::core {
 
+/// The count, rounded up to a multiple of row_padding.
 [[nodiscard]] constexpr Index padded(Index count) { return (count + row_padding - 1) / row_padding * row_padding; }
 
 /// Allocates on cache lines, so that vectors load whole and threads share no line.
@@ -27,7 +29,8 @@ struct LineAllocator {
 template <class T>
 using LineVector = std::vector<T, LineAllocator<T>>;
 
-/// Memory for a step of work that calls nothing else which takes it. Each thread has its own, which stays in its cache.
+/// Scratch memory that belongs to the calling thread, and so stays in its cache. Every call on a thread returns the
+/// same memory, so its user must not call anything else that uses it.
 template <class T>
 [[nodiscard]] T* thread_scratch(Index count) {
   thread_local LineVector<T> memory;
@@ -38,9 +41,9 @@ template <class T>
 /// A borrowed matrix in the kernels' layout: rows are padded with zeros to whole vectors.
 template <class T>
 struct Block {
-  T* data = nullptr;
-  Index rows = 0;
-  Index cols = 0;
+  T* data = nullptr;  ///< The first element. Row i begins i * stride() elements later.
+  Index rows = 0;     ///< The number of rows.
+  Index cols = 0;     ///< The number of columns, without the padding.
 
   [[nodiscard]] Index stride() const { return padded(cols); }
   [[nodiscard]] Index size() const { return rows * stride(); }  ///< With the padding.
@@ -72,11 +75,34 @@ class Padded {
   LineVector<T> values_;
 };
 
-/// C = A B on the calling thread, through the kernels. A may have any row stride.
+/// What a product is added to.
 template <class T>
-void multiply(const ViewOf<T>& a, Block<const T> b, Block<T> c) {
-  const Factors<T> factors{a.data(), a.outerStride(), 1, b.data, b.stride(), a.cols()};
-  kernels_of<T>().gemm({&factors, 1, a.rows(), c.stride(), nullptr, 0, c.data, c.stride()});
+struct Addend {
+  const T* data = nullptr;  ///< Padded rows, which may be the result's own, or null for zero.
+  Index stride = 0;         ///< From one row to the next. With 0, one row is added to all, as a bias is.
+};
+
+/// C = addend + A B on the calling thread, through the kernels. A may have any row stride. If C has more rows than A,
+/// the rest are left as they are; if it has fewer columns than B, it takes the leading ones. Throws InputError for any
+/// other mismatch of sizes.
+template <class T>
+void multiply(const ViewOf<T>& a, Block<const T> b, Block<T> c, Addend<T> addend = {}) {
+  require_fit(a.cols() == b.rows, "matrix product", a.rows(), a.cols(), b.rows, b.cols);
+  require_fit(c.rows >= a.rows() && c.cols <= b.cols, "storing a matrix product", a.rows(), b.cols, c.rows, c.cols);
+  const Factors<T> factors{.a = a.data(),
+                           .a_row_stride = a.outerStride(),
+                           .a_column_stride = 1,
+                           .b = b.data,
+                           .b_stride = b.stride(),
+                           .depth = a.cols()};
+  kernels_of<T>().gemm({.factors = &factors,
+                        .count = 1,
+                        .m = a.rows(),
+                        .n = c.stride(),
+                        .start = addend.data,
+                        .start_stride = addend.stride,
+                        .c = c.data,
+                        .c_stride = c.stride()});
 }
 
 }  // namespace shrom::core

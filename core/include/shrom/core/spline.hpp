@@ -7,11 +7,11 @@
 namespace shrom::core {
 
 /// A piecewise cubic through rows of values at ascending knots, of which there are at least two. Beyond the ends
-/// it goes on straight.
+/// it goes on straight. The functions that make one throw InputError unless there is one row for each knot.
 struct Spline {
-  std::vector<double> knots;
-  Matrix values;
-  Matrix slopes;
+  std::vector<double> knots;  ///< The values of t at which the pieces meet.
+  Matrix values;              ///< One row for each knot.
+  Matrix slopes;              ///< The derivatives by t, one row for each knot.
 
   [[nodiscard]] Row operator()(double t) const;
 };
