@@ -1,6 +1,7 @@
 #include <shrom/geometry/distance_field.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -16,16 +17,30 @@ constexpr Index coarse = 4;
 /// So many nodes of a row are worked on at once.
 using Lanes = Eigen::Array<float, 1, 4>;
 
-/// In the grid's units.
+/// An edge of a shape, in the grid's units.
 struct Edge {
-  float x, y, dx, dy, per_squared_length;
+  static constexpr float least_squared_length = 1e-12F;  ///< Keeps an edge of no length from dividing by zero.
+
+  float x;                   ///< The column of its first point.
+  float y;                   ///< The row of its first point.
+  float dx;                  ///< The columns from there to its last point.
+  float dy;                  ///< The rows from there to its last point.
+  float per_squared_length;  ///< 1 / (dx^2 + dy^2).
 
   Edge(const Point& from, const Point& to)
       : x(static_cast<float>(from.x())),
         y(static_cast<float>(from.y())),
         dx(static_cast<float>(to.x() - from.x())),
         dy(static_cast<float>(to.y() - from.y())),
-        per_squared_length(1 / (dx * dx + dy * dy + 1e-12F)) {}
+        per_squared_length(1 / (dx * dx + dy * dy + least_squared_length)) {}
+
+  /// The squared distance of one place from this edge.
+  [[nodiscard]] float squared_distance(float column, float row) const {
+    const float across = column - x;
+    const float down = row - y;
+    const float along = std::clamp((across * dx + down * dy) * per_squared_length, 0.0F, 1.0F);
+    return std::pow(across - along * dx, 2.0F) + std::pow(down - along * dy, 2.0F);
+  }
 
   /// Lowers the squared distances of some nodes of a row to those from this edge.
   void approach(const Lanes& columns, float row, float* squared) const {
@@ -47,7 +62,10 @@ std::vector<Edge> edges_on(ShapeView shape, const Grid& grid, double least_step)
     Point from = first;
     for (const Point& point : contour) {
       const Point to = grid.to_nodes(point);
-      if ((to - from).squaredNorm() > least_step * least_step) edges.emplace_back(std::exchange(from, to), to);
+      if ((to - from).squaredNorm() > least_step * least_step) {
+        edges.emplace_back(from, to);
+        from = to;
+      }
     }
     edges.emplace_back(from, first);
   }
@@ -82,13 +100,9 @@ MatrixF coarse_distances(std::span<const Edge> edges, const Grid& grid) {
   RowF from_centre(edges.size());
   for (Index top = 0; top < squared.rows(); top += tile) {
     for (Index left = 0; left < squared.cols(); left += tile) {
-      for (Index e = 0; e < from_centre.size(); ++e) {
-        const Edge& edge = edges[e];
-        const float across = static_cast<float>(left * coarse) + half_side - edge.x;
-        const float down = static_cast<float>(top * coarse) + half_side - edge.y;
-        const float along = std::clamp((across * edge.dx + down * edge.dy) * edge.per_squared_length, 0.0F, 1.0F);
-        from_centre[e] = std::pow(across - along * edge.dx, 2.0F) + std::pow(down - along * edge.dy, 2.0F);
-      }
+      const float centre_x = static_cast<float>(left * coarse) + half_side;
+      const float centre_y = static_cast<float>(top * coarse) + half_side;
+      for (Index e = 0; e < from_centre.size(); ++e) from_centre[e] = edges[e].squared_distance(centre_x, centre_y);
       const float reach = std::sqrt(from_centre.minCoeff()) + 2 * std::numbers::sqrt2_v<float> * half_side;
       const Lanes columns = (Lanes(0, 1, 2, 3) + static_cast<float>(left)) * coarse;
       for (Index e = 0; e < from_centre.size(); ++e) {
@@ -102,7 +116,7 @@ MatrixF coarse_distances(std::span<const Edge> edges, const Grid& grid) {
   return squared.cwiseSqrt();
 }
 
-/// Each row of coarse values, with those between them.
+/// Each row of coarse values, interpolated linearly to all columns.
 MatrixF widened(const MatrixF& values, Index columns) {
   MatrixF wide(values.rows(), columns);
   for (Index y = 0; y < wide.rows(); ++y) {
@@ -157,12 +171,14 @@ MatrixF signed_distances(ShapeView oriented, const Grid& grid) {
     const auto smooth = ((1 - part) * far.row(y / coarse) + part * far.row(y / coarse + 1)).array();
     // Only beyond the band can the smooth distance be the smaller.
     const auto distance = near.row(y).head(grid.columns).array().sqrt().min(smooth.max(float{band}));
-    field.row(y) = distance * (2 * laps.row(y).cast<float>().array().max(0.0F).min(1.0F) - 1);
+    const auto is_inside = laps.row(y).cast<float>().array().max(0.0F).min(1.0F);  // 1 or 0.
+    field.row(y) = distance * (2 * is_inside - 1);
   }
   return field;
 }
 
 FieldValue field_at(const MatrixViewF& field, const Point& nodes) {
+  assert(field.rows() >= 2 && field.cols() >= 2);
   const Point within = nodes.cwiseMax(0.0).cwiseMin(Point(field.cols() - 1, field.rows() - 1));
   const Index x = std::min(static_cast<Index>(within.x()), field.cols() - 2);
   const Index y = std::min(static_cast<Index>(within.y()), field.rows() - 2);

@@ -33,28 +33,49 @@ Image dilated(Image grid, Index reach) {
   return grid;
 }
 
-/// Floods the grid, and lets the water drain over its border: each basin stays full to its rim. Paths that turn back
-/// more often than there are sweeps do not drain, which does no harm.
+/// Raises each basin of the grid to its rim, as if it were flooded and the water drained over the border. A basin whose
+/// outlet turns back more often than there are sweeps stays full, which does no harm.
 Image flooded(const Image& grid) {
   if (grid.rows() < 3 || grid.cols() < 3) return grid;
   Image water = grid;
   water.block(1, 1, grid.rows() - 2, grid.cols() - 2).setConstant(grid.maxCoeff());
-  for (int sweep = 0; sweep < 8; ++sweep) {
+  constexpr int sweeps = 8;  // Twice from each corner.
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    const bool downwards = sweep % 2 == 0;
+    const bool rightwards = (sweep + sweep / 2) % 2 == 0;
     for (Index i = 1; i + 1 < grid.rows(); ++i) {
       for (Index j = 1; j + 1 < grid.cols(); ++j) {
-        const Index y = sweep % 2 == 0 ? i : grid.rows() - 1 - i;
-        const Index x = (sweep + sweep / 2) % 2 == 0 ? j : grid.cols() - 1 - j;
-        water(y, x) =
-            std::max(grid(y, x), std::min({water(y - 1, x), water(y + 1, x), water(y, x - 1), water(y, x + 1)}));
+        const Index y = downwards ? i : grid.rows() - 1 - i;
+        const Index x = rightwards ? j : grid.cols() - 1 - j;
+        const float lowest_neighbour = std::min({water(y - 1, x), water(y + 1, x), water(y, x - 1), water(y, x + 1)});
+        water(y, x) = std::max(grid(y, x), lowest_neighbour);
       }
     }
   }
   return water;
 }
 
+/// The side of the smallest block, in pixels. The mean of so many is mostly free of noise.
+constexpr Index least_block = 4;
+
+/// The usual brightness of the lit blocks around one, or `typical` if there are none.
+float lit_brightness_near(const Image& means, Index y, Index x, float typical) {
+  constexpr Index reach = 4;        // Blocks, each way.
+  constexpr float dimmest = 0.35F;  // Of the typical brightness. What is darker is in the way of the light.
+  constexpr double upper = 0.65;    // A quantile. It leans to the bright side of an edge, and is blind to glare.
+  std::vector<double> lit;
+  for (Index row = std::max<Index>(0, y - reach); row < std::min(means.rows(), y + reach + 1); ++row) {
+    for (Index column = std::max<Index>(0, x - reach); column < std::min(means.cols(), x + reach + 1); ++column) {
+      if (means(row, column) > dimmest * typical) lit.push_back(means(row, column));
+    }
+  }
+  return lit.empty() ? typical : static_cast<float>(core::quantile(std::move(lit), upper));
+}
+
 }  // namespace
 
 Image blurred(const MatrixViewF& image) {
+  // The weights are exp(-d^2 / 2) at the distances d = 0 to 3, scaled so that both sides together sum to 1.
   constexpr Index reach = 3;
   constexpr float weight[] = {0.39905F, 0.242036F, 0.054006F, 0.004433F};
   const auto mix = [&](const auto& at) {
@@ -80,22 +101,12 @@ Image every_nth(const MatrixViewF& image, Index n) {
 }
 
 Image lit_background(const Image& image, float typical) {
-  constexpr Index reach = 4;        // Blocks, each way.
-  constexpr float dimmest = 0.35F;  // Of the typical brightness. What is darker is in the way of the light.
-  constexpr double upper = 0.65;    // A quantile. It leans to the bright side of an edge, and is blind to glare.
-  const Index block = std::max<Index>(4, std::min(image.rows(), image.cols()) / 50);
+  constexpr Index blocks_a_side = 50;  // Light varies slowly, so a coarse grid follows it.
+  const Index block = std::max(least_block, std::min(image.rows(), image.cols()) / blocks_a_side);
   const Image means = block_means(image, block);
   Image grid(means.rows(), means.cols());
   for (Index y = 0; y < grid.rows(); ++y) {
-    for (Index x = 0; x < grid.cols(); ++x) {
-      std::vector<double> lit;
-      for (Index row = std::max<Index>(0, y - reach); row < std::min(grid.rows(), y + reach + 1); ++row) {
-        for (Index column = std::max<Index>(0, x - reach); column < std::min(grid.cols(), x + reach + 1); ++column) {
-          if (means(row, column) > dimmest * typical) lit.push_back(means(row, column));
-        }
-      }
-      grid(y, x) = lit.empty() ? typical : static_cast<float>(core::quantile(std::move(lit), upper));
-    }
+    for (Index x = 0; x < grid.cols(); ++x) grid(y, x) = lit_brightness_near(means, y, x, typical);
   }
   const Background coarse(std::move(grid), block);
   Image background(image.rows(), image.cols());
@@ -108,12 +119,18 @@ Image lit_background(const Image& image, float typical) {
 }
 
 Background::Background(const Image& frame) {
-  const Index window = std::max<Index>(std::min(frame.rows(), frame.cols()) / 5, 64);
-  block_ = std::max<Index>(window / 24, 4);
+  // The window is to be wider than most bodies, and narrower than the changes of the light.
+  constexpr Index windows_a_side = 5;
+  constexpr Index least_window = 64;  // Pixels.
+  constexpr Index blocks_a_window = 24;
+  constexpr float least_light = 0.25F;  // Of the median. Without light, noise would pass for bodies.
+  const Index window = std::max(std::min(frame.rows(), frame.cols()) / windows_a_side, least_window);
+  block_ = std::max(window / blocks_a_window, least_block);
   const Index reach = window / block_ / 2;
   // A grey closing removes what is narrower than the window, and the flood what is wider but has light all round it.
-  grid_ = flooded(-dilated(-dilated(block_means(frame, block_), reach), reach));
-  grid_ = grid_.cwiseMax(0.25F * median()).eval();  // Without light, noise would pass for bodies.
+  const Image closed = -dilated(-dilated(block_means(frame, block_), reach), reach);
+  grid_ = flooded(closed);
+  grid_ = grid_.cwiseMax(least_light * median()).eval();
 }
 
 float Background::median() const {
@@ -124,8 +141,8 @@ void Background::fill_row(Index y, RowF& row) const {
   // An entry of the grid lies at the centre of its block.
   const float at = std::clamp((y + 0.5F) / block_ - 0.5F, 0.0F, grid_.rows() - 1.0F);
   const Index above = std::min(static_cast<Index>(at), grid_.rows() - 1);
-  const RowF coarse =
-      grid_.row(above) + (at - above) * (grid_.row(std::min(above + 1, grid_.rows() - 1)) - grid_.row(above));
+  const Index below = std::min(above + 1, grid_.rows() - 1);
+  const RowF coarse = grid_.row(above) + (at - above) * (grid_.row(below) - grid_.row(above));
   row.setConstant(coarse[0]);
   for (Index i = 0; i < coarse.size(); ++i) {
     const Index first = i * block_ + block_ / 2;

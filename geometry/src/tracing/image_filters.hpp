@@ -29,8 +29,8 @@ class Background {
   void fill_row(Index y, RowF& row) const;
 
  private:
-  Index block_;
-  Image grid_;
+  Index block_;  // The side of a block, in pixels.
+  Image grid_;   // The brightness at the centre of each block.
 };
 
 }  // namespace shrom::geometry

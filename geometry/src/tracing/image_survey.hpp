@@ -8,10 +8,10 @@
 namespace shrom::geometry {
 
 struct ImageSurvey {
-  float low;
-  float high;
-  double noise;  ///< The standard deviation of a pixel.
-  ImageKind kind;
+  float low;       ///< The least value.
+  float high;      ///< The greatest value.
+  double noise;    ///< The standard deviation of a pixel.
+  ImageKind kind;  ///< What it looks like.
 };
 
 /// Throws InputError, naming the pixel, if a value is not finite.

@@ -17,16 +17,18 @@ using Bodies = std::vector<TracedBody>;
 
 /// The area below which a body of a mask is a speck, and a hole a pinhole.
 double speck_of(const Shape& traced) {
+  constexpr double specks_in_largest = 20;  // Where all bodies are small, only a far smaller one is a speck.
   double largest = 0.0;
   for (Index c = 0; c < traced.bodies(); ++c) largest = std::max(largest, std::abs(signed_area(traced.body(c))));
-  return std::min(speck_area, largest / 20);
+  return std::min(speck_area, largest / specks_in_largest);
 }
 
 Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
   const float level = frame_level(options);
   if (survey.low == survey.high) return {};
   Image field = blurred(image);
-  if ((options.polarity ? *options.polarity : frame_polarity(field)) == Polarity::bright) field = -field;
+  const Polarity polarity = options.polarity ? *options.polarity : frame_polarity(field);
+  if (polarity == Polarity::bright) field = -field;
   field.array() -= field.minCoeff();
 
   // The field becomes the depth below the edge's grey.
@@ -48,7 +50,7 @@ Bodies trace_mask(const MatrixViewF& image, const ImageSurvey& survey, const Tra
   const auto level = static_cast<float>(options.level.value_or(edge_level(survey)));
   const bool bright = options.polarity.value_or(mask_polarity(image, survey, level)) == Polarity::bright;
   const Shape traced = bright ? trace_level(image, level) : trace_level(-image, -level);
-  constexpr double one_cell = 1;  // A field has no noise, but a solver leaves flotsam in single cells.
+  constexpr double one_cell = 1;  // A field has no noise, but a solver leaves stray values in single cells.
   const double speck = survey.kind == ImageKind::mask ? speck_of(traced) : 0.0;
   Bodies bodies;
   add_bodies(fill_holes(traced, std::max(speck, one_cell)), survey.high, {0, 0}, bodies);
@@ -56,11 +58,12 @@ Bodies trace_mask(const MatrixViewF& image, const ImageSurvey& survey, const Tra
   return bodies;
 }
 
-Bodies trace_labels(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
-  const float background = label_background(image, survey);
+/// The box of each label's pixels, from the first row and column up to, but without, `high`.
+std::map<float, Box> label_boxes(const MatrixViewF& image, float background) {
   std::map<float, Box> boxes;
   for (Index y = 0; y < image.rows(); ++y) {
-    for (Index x = 0, first = 0; x < image.cols(); ++x) {
+    Index first = 0;  // Of the present run of equal values.
+    for (Index x = 0; x < image.cols(); ++x) {
       if (x + 1 < image.cols() && image(y, x + 1) == image(y, x)) continue;
       if (image(y, x) != background) {
         Box& box = boxes[image(y, x)];
@@ -69,11 +72,24 @@ Bodies trace_labels(const MatrixViewF& image, const ImageSurvey& survey, const T
       first = x + 1;
     }
   }
-  require(boxes.empty() || boxes.rbegin()->first < 0x1p24F, "its labels must be below ", 1 << 24);
+  return boxes;
+}
+
+/// Throws InputError if the values cannot be labels.
+void check_labels(const std::map<float, Box>& boxes, const MatrixViewF& image) {
+  constexpr int label_limit = 1 << 24;  // From here on, a float cannot hold every whole number.
+  constexpr double most_cover = 32.0;   // Each box is traced by itself, so this bounds the work, in whole images.
+  require(boxes.empty() || boxes.rbegin()->first < static_cast<float>(label_limit), "its labels must be below ",
+          label_limit);
   double covered = 0.0;
   for (const auto& [label, box] : boxes) covered += box.size().prod();
-  require(covered <= 32.0 * image.size(), "it was taken for a label image, but its ", boxes.size(),
+  require(covered <= most_cover * image.size(), "it was taken for a label image, but its ", boxes.size(),
           " values are each scattered all over it; say what it is with option `image-kind`");
+}
+
+Bodies trace_labels(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
+  const std::map<float, Box> boxes = label_boxes(image, label_background(image, survey));
+  check_labels(boxes, image);
   Bodies bodies;
   for (const auto& [label, box] : boxes) {
     const auto corner = box.low.cast<Index>().eval();
@@ -84,6 +100,12 @@ Bodies trace_labels(const MatrixViewF& image, const ImageSurvey& survey, const T
   }
   drop_small(bodies, options.min_area.value_or(0));
   return bodies;
+}
+
+Bodies trace_by_kind(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
+  if (survey.kind == ImageKind::frame) return trace_frame(image, survey, options);
+  if (survey.kind == ImageKind::labels) return trace_labels(image, survey, options);
+  return trace_mask(image, survey, options);  // A field is traced as a mask is.
 }
 
 }  // namespace
@@ -98,11 +120,7 @@ Tracing trace_image(const Image& image, const TraceOptions& options) {
   const auto [view, corner] = cropped(image, options.crop);
   ImageSurvey survey = survey_image(view);
   survey.kind = options.kind.value_or(survey.kind);
-  Tracing tracing{.kind = survey.kind,
-                  .bounds = pixel_bounds(view),
-                  .bodies = survey.kind == ImageKind::frame    ? trace_frame(view, survey, options)
-                            : survey.kind == ImageKind::labels ? trace_labels(view, survey, options)
-                                                               : trace_mask(view, survey, options)};
+  Tracing tracing{.kind = survey.kind, .bounds = pixel_bounds(view), .bodies = trace_by_kind(view, survey, options)};
   drop_at_border(tracing, options.border);
   shift(tracing, corner);
   return tracing;

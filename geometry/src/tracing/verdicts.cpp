@@ -53,22 +53,26 @@ double edge_slope(const Image& image, const TracedBody& body) {
 }  // namespace
 
 float frame_level(const TraceOptions& options) {
-  const auto level = static_cast<float>(options.level.value_or(0.6));
+  constexpr double usual_level = 0.6;  // A little above halfway, so that thin threads, which blur pales, stay whole.
+  const auto level = static_cast<float>(options.level.value_or(usual_level));
   require(level > 0 && level < 1, "the level of a camera frame is a part of the background's brightness, between 0 ",
           "and 1, and it is ", level);
   return level;
 }
 
 float least_depth(double noise, float range) {
-  constexpr double left_by_blur = 0.28;
-  return static_cast<float>(5 * left_by_blur * noise + 1e-3 * range);
+  constexpr double deviations = 5;       // Noise next to never reaches so far.
+  constexpr double left_by_blur = 0.28;  // A Gaussian of one pixel leaves 1 / (2 sqrt(pi)) of white noise.
+  constexpr double rounding = 1e-3;      // Of the range, for images without noise.
+  return static_cast<float>(deviations * left_by_blur * noise + rounding * range);
 }
 
 Cropped cropped(const Image& image, const std::optional<Box>& crop) {
   check_image_size(image.rows(), image.cols());
   const Point whole(image.cols(), image.rows());
   const Point corner = crop ? Point(crop->low.array().round().max(0.0)) : Point(0, 0);
-  const Point size = (crop ? Point(crop->high.array().round().min(whole.array())) : whole) - corner;
+  const Point far_corner = crop ? Point(crop->high.array().round().min(whole.array())) : whole;
+  const Point size = far_corner - corner;
   require((size.array() >= 1).all(), "the crop leaves nothing of the ", image.cols(), " x ", image.rows(), " pixels");
   return {image.block(Index(corner.y()), Index(corner.x()), Index(size.y()), Index(size.x())), corner};
 }
@@ -107,24 +111,27 @@ void drop_small(std::vector<TracedBody>& bodies, double min_area) {
 
 void drop_blurred(std::vector<TracedBody>& bodies, const Image& field, double contrast,
                   std::optional<double> sharpness) {
-  constexpr double usual_sharpness = 0.06;
+  constexpr double usual_sharpness = 0.06;     // Of the contrast, a pixel: an edge that is spread over some 17 pixels.
+  constexpr double least_widths_a_radius = 3;  // A body whose radius is so many widths of its edge may be softer.
   drop_if(bodies, Verdict::blurred, [&](const TracedBody& body) {
     const double slope = edge_slope(field, body) / contrast;
     if (sharpness) return slope < *sharpness;
-    return slope < usual_sharpness &&
-           slope * std::sqrt(body_area(body) / std::numbers::pi) < 3;  // A large body may be softer.
+    const double radius = std::sqrt(body_area(body) / std::numbers::pi);
+    return slope < usual_sharpness && slope * radius < least_widths_a_radius;
   });
 }
 
 void drop_at_border(Tracing& tracing, std::optional<Border> rule) {
   for (TracedBody& body : tracing.bodies) body.touches_border = border_contact(body.outline, tracing.bounds) > 0;
   if (rule == Border::keep || (!rule && tracing.kind == ImageKind::labels)) return;
+  constexpr double most_contact = 0.5;  // Of its width. A body with less on the border only grazes it.
+  constexpr double negligible = 0.01;   // Of the largest area that would be dropped.
   const auto goes = [&](const TracedBody& body) {
-    return body.touches_border && (rule == Border::drop || border_contact(body.outline, tracing.bounds) > 0.5);
+    return body.touches_border && (rule == Border::drop || border_contact(body.outline, tracing.bounds) > most_contact);
   };
-  if (!rule && tracing.kind != ImageKind::frame &&
-      largest_kept(tracing.bodies, std::not_fn(goes)) < 0.01 * largest_kept(tracing.bodies, goes)) {
-    return;
+  if (!rule && tracing.kind != ImageKind::frame) {
+    const double largest_staying = largest_kept(tracing.bodies, std::not_fn(goes));
+    if (largest_staying < negligible * largest_kept(tracing.bodies, goes)) return;
   }
   for (TracedBody& body : tracing.bodies) {
     if (body.verdict != Verdict::small && goes(body)) body.verdict = Verdict::at_border;

@@ -7,10 +7,10 @@
 #pragma GCC visibility push(hidden)
 namespace shrom::geometry {
 
-/// In square pixels.
+/// A body of a smaller area, in square pixels, is a speck: about six pixels across, too few to show a shape.
 inline constexpr double speck_area = 30;
 
-/// The edge of a body in a camera frame, as a part of the background. Throws InputError if the option is none.
+/// The edge of a body in a camera frame, as a part of the background. Throws InputError unless it is between 0 and 1.
 [[nodiscard]] float frame_level(const TraceOptions& options);
 
 /// How far below the background an edge lies at least: five deviations of the noise once it is blurred.
@@ -18,8 +18,8 @@ inline constexpr double speck_area = 30;
 
 /// The part of an image that is to be traced.
 struct Cropped {
-  MatrixViewF view;
-  Point corner;
+  MatrixViewF view;  ///< The pixels within the crop.
+  Point corner;      ///< The place of its first pixel in the whole image.
 };
 [[nodiscard]] Cropped cropped(const Image& image, const std::optional<Box>& crop);
 
@@ -41,8 +41,8 @@ void drop_small(std::vector<TracedBody>& bodies, double min_area);
 /// Drops what is out of focus, by the slope of the field along its free edges.
 void drop_blurred(std::vector<TracedBody>& bodies, const Image& field, double contrast,
                   std::optional<double> sharpness);
-/// Notes which bodies touch the border. Without a rule, one that the border cuts goes: unless it is a label, or all
-/// that a mask or field has to show.
+/// Notes which bodies touch the border. Without a rule, a body that the border cuts is dropped, unless it is a label,
+/// or a mask or field shows next to nothing else.
 void drop_at_border(Tracing& tracing, std::optional<Border> rule);
 
 }  // namespace shrom::geometry

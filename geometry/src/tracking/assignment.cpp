@@ -3,6 +3,7 @@
 
 #include "tracking/assignment.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <queue>
 #include <utility>
@@ -19,22 +20,8 @@ class Assignment {
   void add_row(Index row) {
     reach_from(row, 0.0);
     const Index free = nearest_free_column();
-    // The new prices keep each row's column the cheapest for it.
-    const double length = columns_[free].distance;
-    for (const Index c : reached_) {
-      Column& column = columns_[c];
-      if (column.settled) column.price += length - column.distance;
-      column.distance = HUGE_VAL;
-      column.settled = false;
-    }
-    reached_.clear();
-    queue_ = {};
-    // Each row on the path moves on to the column that it reached.
-    for (Index c = free, mover = unassigned; mover != row;) {
-      Column& column = columns_[c];
-      mover = column.owner = column.reached_from;
-      c = std::exchange(taken_[mover], Offer{c, column.reached_at}).column;
-    }
+    raise_prices(columns_[free].distance);
+    augment(row, free);
   }
 
   [[nodiscard]] Index column_of(Index row) const {
@@ -43,13 +30,39 @@ class Assignment {
 
  private:
   struct Column {
-    Index owner = unassigned;
-    double price = 0.0;
-    double distance = HUGE_VAL;  // The rest is of the present search.
-    Index reached_from = unassigned;
-    double reached_at = 0.0;  // The cost of that row's offer.
-    bool settled = false;
+    Index owner = unassigned;         // The row that has taken it.
+    double price = 0.0;               // What is added to every offer of it: the dual variable.
+    double distance = HUGE_VAL;       // The length of the shortest path to it in the present search.
+    Index reached_from = unassigned;  // The last row on that path.
+    double reached_at = 0.0;          // The cost of that row's offer.
+    bool settled = false;             // Whether that distance is final.
   };
+
+  /// Ends a search whose path has this length. The new prices keep each row's column the cheapest for it.
+  void raise_prices(double length) {
+    for (const Index c : reached_) {
+      Column& column = columns_[c];
+      if (column.settled) column.price += length - column.distance;
+      column.distance = HUGE_VAL;
+      column.settled = false;
+    }
+    reached_.clear();
+    queue_ = {};
+  }
+
+  /// Goes back along the path from the free column to the new row. Each row on it moves to the column that it reached.
+  void augment(Index new_row, Index free) {
+    for (Index c = free;;) {
+      Column& column = columns_[c];
+      const Index mover = column.reached_from;
+      assert(mover != unassigned);
+      const Index given_up = taken_[mover].column;
+      column.owner = mover;
+      taken_[mover] = {c, column.reached_at};
+      if (mover == new_row) return;
+      c = given_up;
+    }
+  }
 
   void reach_from(Index row, double distance) {
     const auto reach = [&](const Offer& offer) {
@@ -69,10 +82,12 @@ class Assignment {
   /// Dijkstra's algorithm. To pass through a column that is taken, its owner gives it up.
   Index nearest_free_column() {
     for (;;) {
+      assert(!queue_.empty());  // The new row's own column is always free.
       const Index c = queue_.top().second;
       queue_.pop();
       Column& column = columns_[c];
-      if (std::exchange(column.settled, true)) continue;
+      if (column.settled) continue;
+      column.settled = true;
       if (column.owner == unassigned) return c;
       reach_from(column.owner, column.distance - taken_[column.owner].cost - column.price);
     }
@@ -80,12 +95,12 @@ class Assignment {
 
   using Entry = std::pair<double, Index>;
 
-  const std::vector<std::vector<Offer>>& offers_;
-  Index real_columns_;
-  std::vector<Column> columns_;
-  std::vector<Offer> taken_;  // By each row.
-  std::vector<Index> reached_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+  const std::vector<std::vector<Offer>>& offers_;  // For each row.
+  Index real_columns_;                             // The number of columns that the caller knows of.
+  std::vector<Column> columns_;                    // Those, and then one for each row.
+  std::vector<Offer> taken_;                       // The offer that each row has taken.
+  std::vector<Index> reached_;                     // The columns that the present search has come to.
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;  // Their distances, nearest first.
 };
 
 }  // namespace

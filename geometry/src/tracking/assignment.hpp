@@ -11,8 +11,8 @@ inline constexpr Index unassigned = -1;
 
 /// A column that a row may take.
 struct Offer {
-  Index column;
-  double cost;
+  Index column;  ///< Its number.
+  double cost;   ///< What the row pays for it.
 };
 
 /// For each row, the column that it takes, or `unassigned`. No column is taken twice, and the sum of the costs is the

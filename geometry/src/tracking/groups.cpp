@@ -6,6 +6,7 @@
 #include <shrom/geometry/joins.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace shrom::geometry {
@@ -24,7 +25,7 @@ struct Meeting {
 
 /// Judged at some points of the small body, once it has moved by `shift`.
 Meeting meet(OutlineView small, const Point& centre, const Point& shift, OutlineView large) {
-  constexpr Index samples = 16;
+  constexpr Index samples = 16;    // The share that is covered only has to be told roughly.
   constexpr double inwards = 0.7;  // Half of a disc lies within this part of its radius.
   Meeting meeting;
   for (Index k = 0; k < samples; ++k) {
@@ -41,9 +42,9 @@ Meeting meet(OutlineView small, const Point& centre, const Point& shift, Outline
 
 /// A body of the earlier frame and one of the later that may be of one liquid.
 struct Tie {
-  Index before;
-  Index after;
-  Meeting meeting;
+  Index before;     // The body of the earlier frame.
+  Index after;      // The body of the later frame.
+  Meeting meeting;  // How the smaller of them lies to the larger.
 };
 
 class Grouper {
@@ -59,7 +60,10 @@ class Grouper {
         interval_(film.times[frame + 1] - film.times[frame]),
         sets_(end_ - begin_) {
     for (Index body = begin_; body < end_; ++body) {
-      sets_[body - begin_] = {body - begin_, body < middle_ ? area(body) : 0.0, body < middle_ ? 0.0 : area(body)};
+      const bool is_before = body < middle_;
+      sets_[body - begin_] = {.parent = body - begin_,
+                              .area_before = is_before ? area(body) : 0.0,
+                              .area_after = is_before ? 0.0 : area(body)};
     }
     for (Index i = begin_; i < middle_; ++i) {
       if (links.next[i] != unassigned) join(i, links.next[i]);
@@ -67,6 +71,13 @@ class Grouper {
   }
 
   std::vector<Group> groups() {
+    join_convincing_ties();
+    return list_groups();
+  }
+
+ private:
+  /// The ties are tried from the greatest overlap to the widest gap.
+  void join_convincing_ties() {
     std::vector<Tie> ties = find_ties();
     std::ranges::stable_sort(ties, {}, [&](const Tie& tie) {
       return tie.meeting.gap - tie.meeting.covered * std::min(area(tie.before), area(tie.after));
@@ -77,7 +88,9 @@ class Grouper {
         if (set_of(tie.before) != set_of(tie.after) && is_convincing(tie)) join(tie.before, tie.after);
       }
     }
+  }
 
+  std::vector<Group> list_groups() {
     std::vector<Group> groups;
     std::vector<Index> group_of(sets_.size(), unassigned);
     for (Index body = begin_; body < end_; ++body) {
@@ -86,7 +99,8 @@ class Grouper {
         g = std::ssize(groups);
         groups.push_back({.frame = frame_, .shift = expected_shift(body)});
       }
-      (body < middle_ ? groups[g].before : groups[g].after).push_back(body);
+      std::vector<Index>& side = body < middle_ ? groups[g].before : groups[g].after;
+      side.push_back(body);
     }
     for (Group& group : groups) {
       if (!group.before.empty() && !group.after.empty()) group.shift = centre_of(group.after) - centre_of(group.before);
@@ -94,13 +108,13 @@ class Grouper {
     return groups;
   }
 
- private:
-  /// Joined bodies point to one that holds their areas.
+  /// A node of a union-find structure. Joined bodies lead to one root, which holds their areas.
   struct Set {
-    Index parent;
-    double area_before;
-    double area_after;
+    Index parent;        // Counted from begin_. A root is its own parent.
+    double area_before;  // Of the set's bodies in the earlier frame.
+    double area_after;   // Of those in the later frame.
 
+    /// Whether it has bodies in only one of the frames.
     [[nodiscard]] bool is_loose() const { return area_before == 0.0 || area_after == 0.0; }
   };
 
@@ -122,10 +136,12 @@ class Grouper {
   Index set_of(Index body) {
     Index set = body - begin_;
     while (sets_[set].parent != set) set = sets_[set].parent;
-    return sets_[body - begin_].parent = set;
+    sets_[body - begin_].parent = set;  // The next search is then a single step.
+    return set;
   }
 
   void join(Index a, Index b) {
+    assert(set_of(a) != set_of(b));
     const Index kept = set_of(a);
     Set& other = sets_[set_of(b)];
     sets_[kept].area_before += other.area_before;
@@ -166,11 +182,13 @@ class Grouper {
   }
 
   [[nodiscard]] std::vector<Tie> find_ties() const {
-    constexpr Index most_ties = 6;
+    constexpr Index most_ties = 6;  // For each body: as many as can touch it among discs of its size.
     std::vector<std::pair<Index, Index>> pairs;
     for (const bool forward : {true, false}) {
       const BodyTree others = tree_of_boxes(film_, forward ? frame_ + 1 : frame_);
-      for (Index body = forward ? begin_ : middle_; body < (forward ? middle_ : end_); ++body) {
+      const Index first = forward ? begin_ : middle_;
+      const Index end = forward ? middle_ : end_;
+      for (Index body = first; body < end; ++body) {
         if (!is_unexplained(body)) continue;
         const Point shift = (forward ? 1 : -1) * guessed_shift(body);
         const Box& box = film_.bodies[body].box;
@@ -193,8 +211,11 @@ class Grouper {
     const Set& b = sets_[set_of(tie.after)];
     const double smaller = std::min(area(tie.before), area(tie.after));
     const Index large = area(tie.before) < area(tie.after) ? tie.after : tie.before;
-    const Index small = tie.before + tie.after - large;
-    // The share of the smaller body that joining accounts for: of its area, or of its volume as a ball.
+    const Index small = large == tie.after ? tie.before : tie.after;
+    constexpr double as_area = 1;
+    constexpr double as_volume = 1.5;  // The volume of a ball goes with this power of the area of its outline.
+    // The share of the smaller body that joining accounts for: of its area, or of its volume as a ball. With g the
+    // growth of a set, it is (|g(a)| + |g(b)| - |g(a) + g(b)|) / (2 smaller).
     const auto explained_in = [&](double power) {
       const auto growth = [&](const Set& set) {
         return std::pow(set.area_after, power) - std::pow(set.area_before, power);
@@ -202,7 +223,7 @@ class Grouper {
       return (std::abs(growth(a)) + std::abs(growth(b)) - std::abs(growth(a) + growth(b))) /
              (2 * std::pow(smaller, power));
     };
-    const double explained = explained_in(1);
+    const double explained = explained_in(as_area);
     const double covered = tie.meeting.covered;
     if (!a.is_loose() && !b.is_loose()) return covered > fair_share && explained > fair_share;
     if (covered >= fair_share) return true;
@@ -210,18 +231,18 @@ class Grouper {
     if (!sets_[set_of(small)].is_loose()) return false;
     const double stride = std::max(expected_shift(large).norm(), guessed_shift(small).norm());
     const double reach = radius_of(film_.bodies[small]) + stride / 2;
-    return tie.meeting.gap < reach && std::max(explained, explained_in(1.5)) > fair_share;
+    return tie.meeting.gap < reach && std::max(explained, explained_in(as_volume)) > fair_share;
   }
 
-  const Shapes& shapes_;
-  const Tracks& film_;
-  const Links& links_;
-  Index frame_;
-  Index begin_;  // The bodies of the two frames.
-  Index middle_;
-  Index end_;
-  double interval_;
-  std::vector<Set> sets_;
+  const Shapes& shapes_;   // The outlines.
+  const Tracks& film_;     // The bodies.
+  const Links& links_;     // Their links, one to one.
+  Index frame_;            // The earlier of the two frames.
+  Index begin_;            // The first body of that frame.
+  Index middle_;           // The first body of the later frame.
+  Index end_;              // One past its last.
+  double interval_;        // The time between the two.
+  std::vector<Set> sets_;  // One for each body from begin_ on.
 };
 
 }  // namespace

@@ -16,12 +16,14 @@ constexpr Index candidates_a_body = 12;
 /// Bodies of its own frame that show the flow around it.
 constexpr Index neighbours_a_body = 8;
 
-// How far a body may miss where it is expected, in parts of its radius and of the way that it goes.
-constexpr double wobble = 0.1;
-constexpr double veering = 0.15;
-constexpr double wander = 0.3;  // Of its radius, if it goes nowhere in particular.
+// How far a body may miss the place where it is expected.
+constexpr double wobble = 0.1;    // Of its radius, since its centroid moves as it deforms.
+constexpr double veering = 0.15;  // Of the way that it goes, if it keeps its course.
+constexpr double turning = 0.5;   // Of the way that it goes, if it does not.
+constexpr double wander = 0.3;    // Of its radius, if it goes nowhere in particular.
 
-/// The density of a miss in the plane. It is Student's, whose long tails forgive a bounce or a kick.
+/// The density of a miss in the plane. It is Student's, whose long tails forgive a bounce or a kick:
+///   1 / (2 pi scale^2 (1 + |miss|^2 / (2 scale^2))^2).
 double miss_density(const Point& miss, double scale) {
   const double tail = 1 + miss.squaredNorm() / (2 * scale * scale);
   return 1 / (2 * std::numbers::pi * scale * scale * tail * tail);
@@ -33,30 +35,32 @@ Point elongation_of(const Body& body) {
   return Point(c(0, 0) - c(1, 1), 2 * c(0, 1)) / c.trace();
 }
 
-/// How much likelier the sizes and shapes of two bodies are if they are one, than if they are strangers.
+/// How much likelier the sizes and shapes of two bodies are if they are one, than if they are unrelated.
 double likeness(const Body& a, const Body& b) {
-  constexpr double usual_growth = 0.15;  // Of the logarithm of the area, from frame to frame.
-  constexpr double strangers_growth = 1.0;
-  constexpr double usual_stretch = 0.15;  // Of the elongation.
-  constexpr double strangers_stretch = 0.4;
+  constexpr double usual_growth = 0.15;      // The change in the logarithm of one body's area, from frame to frame.
+  constexpr double unrelated_growth = 1.0;   // The same between two unrelated bodies.
+  constexpr double usual_stretch = 0.15;     // The change in one body's elongation.
+  constexpr double unrelated_stretch = 0.4;  // The same between two unrelated bodies.
+  // A Cauchy density of the growth, over a flat one that is as high as the peak for unrelated bodies.
   const double growth = std::log(b.moments.area / a.moments.area);
-  const double size_odds = strangers_growth / usual_growth / (1 + std::pow(growth / usual_growth, 2));
+  const double size_odds = unrelated_growth / usual_growth / (1 + std::pow(growth / usual_growth, 2));
   const Point stretch = elongation_of(b) - elongation_of(a);
-  return size_odds * std::sqrt(miss_density(stretch, usual_stretch) / miss_density(stretch, strangers_stretch));
+  return size_odds * std::sqrt(miss_density(stretch, usual_stretch) / miss_density(stretch, unrelated_stretch));
 }
 
+/// A body of the next frame that a body may become.
 struct Candidate {
-  Index body;  // Of the next frame.
-  Point shift;
-  double likeness;
+  Index body;            // Its number in the film.
+  Point shift;           // From the one centroid to the other.
+  double likeness;       // The odds from their sizes and shapes.
   double support = 0.0;  // The density of this shift, as the neighbours' own candidates have it.
 };
 
 /// What is known of a body before any is linked.
 struct Prospects {
-  std::vector<Index> neighbours;
-  double spacing = HUGE_VAL;  // Between the bodies around it.
-  std::vector<Candidate> candidates;
+  std::vector<Index> neighbours;      // The nearest bodies of its own frame.
+  double spacing = HUGE_VAL;          // The typical distance between the bodies around it.
+  std::vector<Candidate> candidates;  // What it may become.
 };
 
 class Linker {
@@ -156,14 +160,16 @@ class Linker {
 
   /// The median velocity of the linked bodies among these, if they are enough and near enough to show a flow.
   [[nodiscard]] Point flow_among(std::span<const Index> bodies, Index at) const {
+    constexpr double reach = 20;  // In sums of the two radii. A body further off says little about the flow here.
+    constexpr std::size_t least_bodies = 3;  // The median of fewer cannot outvote a wrong link.
     std::array<std::vector<double>, 2> components;
     for (const Index body : bodies) {
-      if (links_.next[body] == unassigned || (centre(body) - centre(at)).norm() > 20 * (radius(at) + radius(body)))
-        continue;
+      if (links_.next[body] == unassigned) continue;
+      if ((centre(body) - centre(at)).norm() > reach * (radius(at) + radius(body))) continue;
       const Point velocity = velocity_between(film_, body, links_.next[body]);
       for (const int axis : {0, 1}) components[axis].push_back(velocity[axis]);
     }
-    if (components[0].size() < 3) return Point::Zero();
+    if (components[0].size() < least_bodies) return Point::Zero();
     return {core::median(components[0]), core::median(components[1])};
   }
 
@@ -175,16 +181,25 @@ class Linker {
     const double near = miss_density(shift, wander * size);
     if (!expected) {
       const double anywhere = miss_density(shift, std::max(size, std::min(prospects_[i].spacing, shift.norm())));
-      return 0.3 * near + 0.3 * anywhere + 0.4 * candidate.support;
+      constexpr double stays_share = 0.3;
+      constexpr double anywhere_share = 0.3;
+      constexpr double flow_share = 0.4;  // Without a velocity of its own, the neighbours are the best guide.
+      return stays_share * near + anywhere_share * anywhere + flow_share * candidate.support;
     }
     const double stride = expected->norm();
     const double flies_on = miss_density(shift - *expected, wobble * size + veering * stride);
-    const double turns = miss_density(shift, wander * size + 0.5 * stride);
-    return 0.4 * flies_on + 0.3 * turns + 0.1 * near + 0.2 * candidate.support;
+    const double turns = miss_density(shift, wander * size + turning * stride);
+    constexpr double flies_on_share = 0.4;  // A body that moves most likely keeps its course, and seldom stops dead.
+    constexpr double turns_share = 0.3;
+    constexpr double stays_share = 0.1;
+    constexpr double flow_share = 0.2;
+    return flies_on_share * flies_on + turns_share * turns + stays_share * near + flow_share * candidate.support;
   }
 
   [[nodiscard]] bool is_out_of_view(const Point& place) const { return view_ && !view_->holds({place, place}); }
 
+  /// odds = likeness * (density of the shift) / (density of bodies that appear), where the latter is
+  /// turnover / (pi spacing^2).
   [[nodiscard]] double link_odds(Index i, const Candidate& candidate) const {
     const Index j = candidate.body;
     const Index frame = film_.bodies[i].frame;
@@ -195,24 +210,28 @@ class Linker {
     if (links_.next[j] != unassigned) leaving = interval * velocity_between(film_, j, links_.next[j]);
     const double density = std::sqrt(shift_density(i, candidate, arriving) * shift_density(i, candidate, leaving));
 
-    // Strangers appear at this share of the density of bodies, and far more often where one flies into or out of view.
+    // New bodies appear at a share of the density of bodies, and far more often where one flies into or out of view.
+    constexpr double inner_turnover = 0.2;
+    constexpr double border_turnover = 1.0;
     const bool crosses_border =
         (arriving && is_out_of_view(centre(i) + *arriving)) || (leaving && is_out_of_view(centre(j) - *leaving));
-    const double turnover = crosses_border ? 1.0 : 0.2;
+    const double turnover = crosses_border ? border_turnover : inner_turnover;
     // A body without neighbours has room as far as it seems to go.
-    const double widest = std::max(10 * radius(i), crosses_border ? 0.0 : 2 * candidate.shift.norm());
+    constexpr double least_room = 10;  // In radii.
+    const double widest = std::max(least_room * radius(i), crosses_border ? 0.0 : 2 * candidate.shift.norm());
     const double spacing = std::clamp(prospects_[i].spacing, radius(i), widest);
     const double odds = candidate.likeness * density * std::numbers::pi * spacing * spacing / turnover;
 
     // A sequence of single bodies is one thing, however it jumps.
+    constexpr double least_lone_odds = 2.0;  // Any odds above 1 make the link.
     const bool alone = first(frame + 2) - first(frame) == 2;
-    return alone && !crosses_border ? std::max(odds, 2.0) : odds;
+    return alone && !crosses_border ? std::max(odds, least_lone_odds) : odds;
   }
 
-  const Tracks& film_;
-  std::optional<Box> view_;
-  std::vector<Prospects> prospects_;
-  Links links_;
+  const Tracks& film_;                // The bodies.
+  std::optional<Box> view_;           // What the camera saw, if known.
+  std::vector<Prospects> prospects_;  // One for each body.
+  Links links_;                       // The result so far.
 };
 
 template <class BoxOf>

@@ -15,11 +15,10 @@ namespace shrom::geometry {
 
 /// Which body is which in the next frame, one to one. All members have an entry for each body of the film.
 struct Links {
-  std::vector<Index> next;  ///< Or `unassigned`.
-  std::vector<Index> previous;
-  /// The velocity of the bodies around it, towards the next frame and from the frame before.
-  std::vector<Point> flow_after;
-  std::vector<Point> flow_before;
+  std::vector<Index> next;         ///< The body that it becomes, or `unassigned`.
+  std::vector<Index> previous;     ///< The body that it was, or `unassigned`.
+  std::vector<Point> flow_after;   ///< The velocity of the bodies around it, towards the next frame.
+  std::vector<Point> flow_before;  ///< The same from the frame before.
 };
 
 /// Links the bodies of a film that has no groups or tracks yet. `view` is what the camera saw, if known.

@@ -5,13 +5,15 @@
 #include "tracking/groups.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace shrom::geometry {
 namespace {
 
 bool is_attached(const Shapes& film, ShapeView body, double size) {
   if (std::ranges::count(body.contact_of(0), 1) > 0) return true;
-  const double touch = film.pixel_size.value_or(1e-6 * size);
+  constexpr double rounding = 1e-6;  // Of the body's size, for exact data. Traced data is good to a pixel.
+  const double touch = film.pixel_size.value_or(rounding * size);
   return std::ranges::any_of(film.walls, [&](const Line& wall) {
     return std::ranges::any_of(body.body(0), [&](const Point& point) { return std::abs(wall.height(point)) <= touch; });
   });
@@ -42,28 +44,42 @@ std::vector<Index> concatenate(std::vector<std::vector<T>> parts, std::vector<T>
   return offsets;
 }
 
-/// Links each body that vanishes to a like one that appears a little later, where its motion leads.
-void bridge_flickers(const Tracks& film, Links& links) {
+/// The body that appears in `frame`, is like the one that vanishes in the group, and lies nearest to where its motion
+/// leads. `unassigned` if none is near enough.
+Index find_reappearance(const Tracks& film, const Links& links, const Group& vanishing, Index frame) {
   constexpr double most_growth = 0.7;  // Of the logarithm of the area: a factor of two.
+  const Body& lost = film.bodies[vanishing.before[0]];
+  const double elapsed = film.times[frame] - film.times[lost.frame];
+  const double interval = film.times[lost.frame + 1] - film.times[lost.frame];
+  const Point flight = vanishing.shift * elapsed / interval;
+  double least = radius_of(lost) + flight.norm() / 2;
+  Index best = unassigned;
+  for (Index j = film.first_body[frame]; j < film.first_body[frame + 1]; ++j) {
+    if (links.previous[j] != unassigned) continue;
+    const Body& found = film.bodies[j];
+    const double miss = (found.moments.centre - lost.moments.centre - flight).norm();
+    const bool is_alike = std::abs(std::log(found.moments.area / lost.moments.area)) < most_growth;
+    const bool appears = film.groups[found.group_before].before.empty();
+    if (miss >= least || !is_alike || !appears) continue;
+    least = miss;
+    best = j;
+  }
+  return best;
+}
+
+/// Links each body that vanishes to a like one that appears a little later. Shorter absences are bridged first.
+void bridge_flickers(const Tracks& film, Links& links) {
   for (Index missed = 1; missed <= longest_flicker; ++missed) {
     for (const Group& group : film.groups) {
       const Index frame = group.frame + 1 + missed;
-      if (!group.after.empty() || frame >= film.frames() || links.next[group.before[0]] != unassigned) continue;
-      const Body& lost = film.bodies[group.before[0]];
-      const Point flight = group.shift * (film.times[frame] - film.times[lost.frame]) /
-                           (film.times[lost.frame + 1] - film.times[lost.frame]);
-      double least = radius_of(lost) + flight.norm() / 2;
-      Index& best = links.next[group.before[0]];
-      for (Index j = film.first_body[frame]; j < film.first_body[frame + 1]; ++j) {
-        if (links.previous[j] != unassigned) continue;
-        const Body& found = film.bodies[j];
-        const double miss = (found.moments.centre - lost.moments.centre - flight).norm();
-        const bool is_alike = std::abs(std::log(found.moments.area / lost.moments.area)) < most_growth;
-        if (miss >= least || !is_alike || !film.groups[found.group_before].before.empty()) continue;
-        least = miss;
-        best = j;
-      }
-      if (best != unassigned) links.previous[best] = group.before[0];
+      if (!group.after.empty() || frame >= film.frames()) continue;
+      assert(!group.before.empty());
+      const Index lost = group.before[0];
+      if (links.next[lost] != unassigned) continue;
+      const Index found = find_reappearance(film, links, group, frame);
+      if (found == unassigned) continue;
+      links.next[lost] = found;
+      links.previous[found] = lost;
     }
   }
 }
@@ -109,6 +125,33 @@ void list_events(Tracks& film, const Links& links) {
   }
 }
 
+void check_times(const Shapes& film, std::span<const Index> frames, std::span<const double> times) {
+  require(times.size() == frames.size(), frames.size(), " frames cannot have ", times.size(), " times");
+  for (std::size_t k = 0; k < frames.size(); ++k) {
+    if (!std::isfinite(times[k])) refuse(film.place(frames[k]), ": it has no time");
+    if (k > 0 && times[k] <= times[k - 1]) {
+      refuse(film.place(frames[k]), ": its time ", times[k], " is not after that of the frame before");
+    }
+  }
+}
+
+void list_bodies(const Shapes& film, int threads, Tracks& tracks) {
+  std::vector<std::vector<Body>> bodies(tracks.frames());
+  core::parallel_for(tracks.frames(), threads, [&](Index k) { bodies[k] = bodies_of(film, tracks.shapes[k], k); });
+  tracks.first_body = concatenate(std::move(bodies), tracks.bodies);
+}
+
+/// Finds the groups of every interval, and tells each body its two.
+void list_groups(const Shapes& film, const Links& links, int threads, Tracks& tracks) {
+  std::vector<std::vector<Group>> groups(std::max<Index>(0, tracks.frames() - 1));
+  core::parallel_for(std::ssize(groups), threads, [&](Index k) { groups[k] = find_groups(film, tracks, links, k); });
+  tracks.first_group = concatenate(std::move(groups), tracks.groups);
+  for (Index g = 0; g < std::ssize(tracks.groups); ++g) {
+    for (const Index body : tracks.groups[g].before) tracks.bodies[body].group_after = g;
+    for (const Index body : tracks.groups[g].after) tracks.bodies[body].group_before = g;
+  }
+}
+
 }  // namespace
 
 Shape Tracks::outlines(const Shapes& film, std::span<const Index> listed) const {
@@ -124,26 +167,11 @@ Tracks track(const Shapes& film, std::span<const Index> frames, int threads) {
 }
 
 Tracks track(const Shapes& film, std::span<const Index> frames, std::span<const double> times, int threads) {
-  require(times.size() == frames.size(), frames.size(), " frames cannot have ", times.size(), " times");
-  for (std::size_t k = 0; k < frames.size(); ++k) {
-    if (!std::isfinite(times[k])) refuse(film.place(frames[k]), ": it has no time");
-    if (k > 0 && times[k] <= times[k - 1])
-      refuse(film.place(frames[k]), ": its time ", times[k], " is not after that of the frame before");
-  }
+  check_times(film, frames, times);
   Tracks tracks{{frames.begin(), frames.end()}, {times.begin(), times.end()}};
-  std::vector<std::vector<Body>> bodies(frames.size());
-  core::parallel_for(tracks.frames(), threads, [&](Index k) { bodies[k] = bodies_of(film, frames[k], k); });
-  tracks.first_body = concatenate(std::move(bodies), tracks.bodies);
-
+  list_bodies(film, threads, tracks);
   Links links = link_bodies(tracks, film.frame_bounds, threads);
-  std::vector<std::vector<Group>> groups(std::max<Index>(0, tracks.frames() - 1));
-  core::parallel_for(std::ssize(groups), threads, [&](Index k) { groups[k] = find_groups(film, tracks, links, k); });
-  tracks.first_group = concatenate(std::move(groups), tracks.groups);
-  for (Index g = 0; g < std::ssize(tracks.groups); ++g) {
-    for (const Index body : tracks.groups[g].before) tracks.bodies[body].group_after = g;
-    for (const Index body : tracks.groups[g].after) tracks.bodies[body].group_before = g;
-  }
-
+  list_groups(film, links, threads, tracks);
   link_largest(tracks, links);
   bridge_flickers(tracks, links);
   number_tracks(tracks, links);

@@ -6,10 +6,10 @@ namespace shrom::geometry {
 
 /// A square lattice. The node in row y and column x lies at origin + spacing (x, y).
 struct Grid {
-  Point origin = Point::Zero();
-  double spacing = 1.0;
-  Index rows = 0;
-  Index columns = 0;
+  Point origin = Point::Zero();  ///< The place of the node in row 0 and column 0.
+  double spacing = 1.0;          ///< The distance between neighbouring nodes.
+  Index rows = 0;                ///< The number of nodes along y.
+  Index columns = 0;             ///< The number of nodes along x.
 
   /// The grid that covers a box, and has a node at (0, 0) if it goes so far.
   [[nodiscard]] static Grid covering(const Box& box, double spacing);
@@ -27,8 +27,8 @@ struct Grid {
 [[nodiscard]] MatrixF signed_distances(ShapeView oriented, const Grid& grid);
 
 struct FieldValue {
-  double value;
-  Point gradient;
+  double value;    ///< In the field's units.
+  Point gradient;  ///< The change from one column to the next, and from one row to the next.
 };
 
 /// The bilinear interpolant at (column, row). Beyond the field it is that at the nearest place within.

@@ -22,14 +22,17 @@ class FilmSurvey {
   [[nodiscard]] std::vector<const Image*> samples() const;
 
  private:
-  Index frames_ = 0;
-  bool is_uniform_ = true;
-  Index stride_ = 1;
-  std::vector<Image> spaced_;
-  Image glimpse_;  // A few pixels of the frame before.
-  Image liveliest_;
-  Index liveliest_frame_ = 0;
-  float most_change_ = 0.0F;
+  void keep_if_due(const Image& frame, Index number);
+  void keep_if_most_changed(const Image& frame, Index number);
+
+  Index frames_ = 0;               // How many were added.
+  bool is_uniform_ = true;         // Whether they all have one size.
+  Index stride_ = 1;               // Every stride_-th frame is kept.
+  std::vector<Image> spaced_;      // Those frames.
+  Image thumbnail_;                // A subsample of the frame before.
+  Image most_changed_;             // The frame in which a pixel changed most from the frame before.
+  Index most_changed_number_ = 0;  // Its position in the film.
+  float most_change_ = 0.0F;       // The square of that change.
 };
 
 class Scene;
@@ -47,12 +50,12 @@ class FilmTracer {
   [[nodiscard]] Tracing operator()(const Image& frame) const;
 
  private:
-  TraceOptions asked_;
-  TraceOptions decided_;
-  Index rows_ = 0;
-  Index columns_ = 0;
-  bool is_still_ = false;
-  std::shared_ptr<const Scene> scene_;
+  TraceOptions asked_;                  // The caller's options, for images that are traced by themselves.
+  TraceOptions decided_;                // The same with the film's kind of image filled in.
+  Index rows_ = 0;                      // The height of the film's frames, or 0 if the images are no film.
+  Index columns_ = 0;                   // Their width.
+  bool is_still_ = false;               // See is_still().
+  std::shared_ptr<const Scene> scene_;  // Null unless a camera watched one scene.
 };
 
 }  // namespace shrom::geometry

@@ -31,30 +31,37 @@ enum class Border : std::uint8_t { keep, drop };
 
 /// What is left empty is worked out from each image, as docs/importing.md describes.
 struct TraceOptions {
-  std::optional<ImageKind> kind;
-  std::optional<Polarity> polarity;
+  std::optional<ImageKind> kind;     ///< What the image's values mean.
+  std::optional<Polarity> polarity;  ///< On which side of the level the bodies lie.
   /// Of a frame: the edge's grey, from 0 at the bodies' extreme to 1 at the local background. Of a mask or field: the
   /// value on the edge.
   std::optional<double> level;
   std::optional<Box> crop;          ///< Only pixels from `low` up to, but without, `high`. Coordinates do not change.
-  std::optional<double> min_area;   ///< In square pixels.
+  std::optional<double> min_area;   ///< Smaller bodies are dropped. In square pixels.
   std::optional<double> sharpness;  ///< The least slope of a frame's edge, in parts of the full contrast a pixel.
-  std::optional<Border> border;
+  std::optional<Border> border;     ///< Whether bodies that reach the border are kept.
 };
 
-enum class Verdict : std::uint8_t { kept, small, blurred, at_border, apparatus };
+/// Whether a traced body is kept, or else why it is dropped.
+enum class Verdict : std::uint8_t {
+  kept,
+  small,      ///< Its area is below the least.
+  blurred,    ///< It is out of focus.
+  at_border,  ///< The image's border cuts it.
+  apparatus,  ///< It is lettering, or a sliver along the apparatus.
+};
 
 struct TracedBody {
-  Outline outline;
-  float label = 0;  ///< Its value in a label image, and the high value of a mask.
-  bool touches_border = false;
-  Verdict verdict = Verdict::kept;
+  Outline outline;                    ///< The outer contour, in pixels.
+  float label = 0;                    ///< Its value in a label image, and the high value of a mask.
+  bool touches_border = false;        ///< Whether a point of the outline lies on the image's border.
+  Verdict verdict = Verdict::kept;    ///< Whether it is kept.
   std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
-  std::vector<Outline> holes;
+  std::vector<Outline> holes;         ///< The contours directly inside the outline.
 };
 
 struct Tracing {
-  ImageKind kind;
+  ImageKind kind;                  ///< What the image was taken for.
   Box bounds;                      ///< The outer edges of the pixels that were looked at.
   std::vector<TracedBody> bodies;  ///< By label, then from the top. Those that were dropped too.
   std::optional<Shape> apparatus;  ///< Set for the frames of one scene, even if there is none.

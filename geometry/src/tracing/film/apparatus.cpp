@@ -16,8 +16,8 @@ namespace {
 
 /// Points `first` up to `end` of a contour, counted on past its last.
 struct Run {
-  Index first;
-  Index end;
+  Index first;  ///< The first point.
+  Index end;    ///< One past the last.
 
   [[nodiscard]] Index size() const { return end - first; }
 };
@@ -76,22 +76,27 @@ std::vector<bool> own_edge(OutlineView contour, const Box& view,
   for (const Run& run : runs_of(still, true)) {
     Index on_border = 0;
     for (Index i = run.first; i < run.end; ++i) on_border += is_on_border(contour[i % n], view) ? 1 : 0;
-    if (on_border == 0 && 4 * run.size() < n) set_run(still, run, false);
+    const bool is_short = 4 * run.size() < n;  // Under a quarter of the contour.
+    if (on_border == 0 && is_short) set_run(still, run, false);
   }
   for (const Run& run : runs_of(still, false)) {
-    const Index reach = run.size() / 4 + 1;
-    set_run(still, {corner_beyond(contour, run.first, -1, reach) + 1, corner_beyond(contour, run.end - 1, 1, reach)},
-            false);
+    const Index reach = run.size() / 4 + 1;  // A stretch of liquid may grow by a quarter at each end.
+    const Index first_corner = corner_beyond(contour, run.first, -1, reach);
+    const Index last_corner = corner_beyond(contour, run.end - 1, 1, reach);
+    set_run(still, {first_corner + 1, last_corner}, false);
   }
   return still;
 }
 
 /// A thin island is drawn or lies on a window. A thick one, or one that comes in from the border, is in the way.
 bool is_mark(ShapeView island, const Box& view) {
-  const double thickest = std::max(10.0, view.size().minCoeff() / 50);
+  constexpr double thickest_stroke = 10.0;  // Pixels, for lettering in a small frame.
+  constexpr double strokes_a_side = 50;     // In a large frame, lettering grows with the shorter side.
+  const double thickest = std::max(thickest_stroke, view.size().minCoeff() / strokes_a_side);
   const auto touches_border = [&](const Point& point) { return is_on_border(point, view); };
-  return std::ranges::none_of(island.body(0), touches_border) &&
-         2 * area_moments(island).area < thickest * perimeter(island);
+  if (std::ranges::any_of(island.body(0), touches_border)) return false;
+  // The thickness of a stroke is 2 area / perimeter.
+  return 2 * area_moments(island).area < thickest * perimeter(island);
 }
 
 /// Appends what is left of a region once the liquid is cut off it: each stretch of its own edge, closed by itself.
@@ -101,8 +106,8 @@ void add_own_part(ShapeView region, const Box& view, const std::function<bool(co
     const OutlineView contour = region.body(c);
     const std::vector<bool> own = own_edge(contour, view, stands_still);
     const std::vector<Run> runs = runs_of(own, true);
-    if (runs.empty() && !own[0] && c == 0) return;
-    if (runs.empty()) out.add_body(contour);  // A window stays open, also if it is wet all round.
+    if (runs.empty() && !own[0] && c == 0) return;  // The whole outline moves, so all is liquid.
+    if (runs.empty()) out.add_body(contour);        // A window stays open, also if it is wet all round.
     for (const Run& run : runs) {
       for (Index i = run.first; i < run.end; ++i) out.points.push_back(contour[i % std::ssize(contour)]);
       out.end_body();

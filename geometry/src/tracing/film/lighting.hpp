@@ -9,16 +9,16 @@ namespace shrom::geometry {
 /// turned so that bodies are dark.
 struct Lighting {
   bool is_one_scene = false;  ///< Whether most of each frame is like the others. If not, nothing else is set.
-  bool moves = false;         ///< If not, nothing below is set.
+  bool moves = false;         ///< Whether some pixels darken. If not, what follows is incomplete.
 
-  Polarity polarity = Polarity::dark;
-  float black = 0.0F;
-  double noise = 0.0;
-  std::vector<Image> frames;   ///< The samples, with the lamp's flicker taken out.
-  Image light;                 ///< The brightness of each pixel when no liquid covers it, if that ever happens.
-  Image background;            ///< The same without the apparatus. It varies slowly.
-  float typical = 0.0F;        ///< Of the background.
-  float transmittance = 0.0F;  ///< The share of the light that the bodies let through.
+  Polarity polarity = Polarity::dark;  ///< Of the bodies in the frames as they are given.
+  float black = 0.0F;                  ///< The given grey that brightness counts from.
+  double noise = 0.0;                  ///< The standard deviation of a pixel before the blur.
+  std::vector<Image> frames;           ///< The samples, with the lamp's flicker taken out.
+  Image light;                         ///< The brightness of each pixel when no liquid covers it, if that ever happens.
+  Image background;                    ///< The same without the apparatus. It varies slowly.
+  float typical = 0.0F;                ///< The usual brightness of the background.
+  float transmittance = 0.0F;          ///< The share of the light that the bodies let through.
 
   Lighting(std::span<const MatrixViewF> samples, std::optional<Polarity> asked);
 

@@ -18,15 +18,18 @@ Scene::Outcome Scene::of(std::span<const MatrixViewF> samples, const TraceOption
 }
 
 Scene::Scene(Lighting lighting, const TraceOptions& options) : lighting_(std::move(lighting)), options_(options) {
-  constexpr Index blur_reach = 4;  // Pixels.
-  const Image darkness = lighting_.edge(0.5F) * lighting_.background - lighting_.light;
+  constexpr Index blur_reach = 4;  // Pixels over which the blur spreads an edge.
+  // Levels from the bodies' grey at 0 to the background at 1.
+  constexpr float unlit_level = 0.5F;   // A pixel that never gets brighter is never bare.
+  constexpr float black_level = 0.25F;  // One that stays below this is as dark as liquid, and hides any.
+  const Image darkness = lighting_.edge(unlit_level) * lighting_.background - lighting_.light;
   Apparatus apparatus = find_apparatus(darkness, [&](const Point& point) { return stands_still(point); });
   solid_ = std::move(apparatus.solid);
   outlines_ = apparatus.solid_outlines;
   outlines_.add_bodies(apparatus.mark_outlines);
 
   // What the light would be where liquid always stands is read from the background around it.
-  const Mask black = lighting_.light.array() < lighting_.edge(0.25F) * lighting_.background.array();
+  const Mask black = lighting_.light.array() < lighting_.edge(black_level) * lighting_.background.array();
   const Mask never_bare = grown(apparatus.core && black, blur_reach) && (apparatus.core || !grown(solid_, 1));
   const Image light = never_bare.select(lighting_.background, lighting_.light);
   const float edge = lighting_.edge(frame_level(options));
@@ -59,7 +62,9 @@ void Scene::look_behind(const Mask& marks) {
   };
   Mask waiting = marks;
   const auto reach = [&](Index pixel, Index from) {
-    if (std::exchange(waiting.data()[pixel], false)) hidden_.emplace_back(pixel, from);
+    if (!waiting.data()[pixel]) return;
+    waiting.data()[pixel] = false;
+    hidden_.emplace_back(pixel, from);
   };
   for (Index i = 0; i < marks.size(); ++i) {
     if (!marks.data()[i]) continue;
@@ -75,8 +80,10 @@ void Scene::look_behind(const Mask& marks) {
 
 void Scene::find_lettering(const Shape& marks) {
   std::vector<Shape> traced;
-  for (const Image& frame : lighting_.frames)
-    traced.emplace_back(trace_level(depth(frame), 0, Holes::fill)).add_bodies(marks);
+  for (const Image& frame : lighting_.frames) {
+    traced.push_back(trace_level(depth(frame), 0, Holes::fill));
+    traced.back().add_bodies(marks);
+  }
   captions_ = find_captions(traced, pixel_bounds(threshold_));
 }
 
@@ -104,14 +111,14 @@ void Scene::mark_contact(TracedBody& body) const {
 }
 
 bool Scene::explains(std::span<const MatrixViewF> frames) const {
-  double lead = 0.0;
+  double sharp_excess = 0.0;  // The area in focus, less that which is not.
   for (const MatrixViewF& frame : frames) {
     for (const TracedBody& body : trace(frame).bodies) {
-      if (body.verdict == Verdict::kept) lead += body_area(body);
-      if (body.verdict == Verdict::blurred) lead -= body_area(body);
+      if (body.verdict == Verdict::kept) sharp_excess += body_area(body);
+      if (body.verdict == Verdict::blurred) sharp_excess -= body_area(body);
     }
   }
-  return lead >= 0.0;
+  return sharp_excess >= 0.0;
 }
 
 Tracing Scene::trace(const MatrixViewF& frame) const {
@@ -123,8 +130,9 @@ Tracing Scene::trace(const MatrixViewF& frame) const {
   for (TracedBody& body : bodies) mark_contact(body);
   drop_if(bodies, Verdict::apparatus, [&](const TracedBody& body) {
     const Box box = bounds(body.outline);
-    return body_area(body) < thinnest_film * static_cast<double>(std::ranges::count(body.contact, 1)) ||
-           std::ranges::any_of(captions_, [&](const Box& caption) { return caption.holds(box); });
+    const auto contact_edges = static_cast<double>(std::ranges::count(body.contact, 1));
+    const bool is_sliver = body_area(body) < thinnest_film * contact_edges;
+    return is_sliver || std::ranges::any_of(captions_, [&](const Box& caption) { return caption.holds(box); });
   });
   drop_small(bodies, options_.min_area.value_or(speck_area));
   drop_blurred(bodies, field, (1 - lighting_.transmittance) * lighting_.typical, options_.sharpness);

@@ -34,13 +34,13 @@ class Scene {
   [[nodiscard]] Image depth(Image brightness) const;
   void mark_contact(TracedBody& body) const;
 
-  Lighting lighting_;
-  TraceOptions options_;
-  Mask solid_;
-  Shape outlines_;
+  Lighting lighting_;                            // Without its frames, once the scene is built.
+  TraceOptions options_;                         // The caller's.
+  Mask solid_;                                   // The pixels at which liquid ends.
+  Shape outlines_;                               // Of the solids and the marks.
   Image threshold_;                              // A pixel that is darker is liquid.
   std::vector<std::pair<Index, Index>> hidden_;  // A pixel behind a mark, and the neighbour that stands in for it.
-  std::vector<Box> captions_;
+  std::vector<Box> captions_;                    // A body within one of these is lettering.
 };
 
 }  // namespace shrom::geometry
