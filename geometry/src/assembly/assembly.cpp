@@ -7,10 +7,14 @@
 namespace shrom::geometry {
 namespace {
 
-// As fractions of the bodies' total perimeter:
-constexpr double most_leg_share = 0.15;    // the limit of a leg's share of the parameter,
-constexpr double least_body_share = 0.07;  // the share that a lone small body is raised to,
-constexpr double company_reach = 0.05;     // and the gap over which two bodies stop counting as one for that.
+// These three are fractions of the bodies' total perimeter.
+
+/// The limit of a leg's share of the parameter, so that a long gap leaves samples for the bodies.
+constexpr double most_leg_share = 0.15;
+/// The share that a lone small body is raised to, so that it has enough samples to keep its form.
+constexpr double least_body_share = 0.07;
+/// The gap over which a body's perimeter fades by 1 / e from the local perimeter of another.
+constexpr double local_reach = 0.05;
 
 }  // namespace
 
@@ -19,7 +23,7 @@ double compress_gap(double gap, double perimeter) {
 }
 
 double expand_gap(double connector, double perimeter) {
-  return gap_knee * perimeter * std::sinh(std::min(connector / (gap_knee * perimeter), 16.0));
+  return gap_knee * perimeter * std::sinh(std::min(connector / (gap_knee * perimeter), longest_connector));
 }
 
 const Tour& Assembler::continuous(ShapeView shape, const Point& lean) {
@@ -41,9 +45,20 @@ void Assembler::find_joins(ShapeView shape, const Point& lean) {
   joins_.assign(tree.begin(), tree.end());
   if (count_outlines(shape) == shape.bodies()) return;
 
-  // The joins are found again with each hole moved by most of its clearance. That vanishes as the hole bursts, so the
-  // tour stays continuous there.
-  constexpr double part_of_clearance = 0.9;
+  // With holes, the joins are found again on a copy whose holes lean, and are then measured on the shape itself.
+  lean_holes(shape, lean);
+  tree = joiner_.spanning_tree(leaning_);
+  joins_.assign(tree.begin(), tree.end());
+  for (Join& join : joins_) {
+    const Point on_parent = point_at(shape.body(join.parent), join.on_parent);
+    join.length = (point_at(shape.body(join.child), join.on_child) - on_parent).norm();
+  }
+}
+
+/// Copies the shape with each hole moved by most of its clearance. That vanishes as the hole bursts, so the tour stays
+/// continuous there.
+void Assembler::lean_holes(ShapeView shape, const Point& lean) {
+  constexpr double part_of_clearance = 0.9;  // Below 1, so that the hole does not touch its body's outline.
   leaning_.clear();
   leaning_.add_bodies(shape);
   for (Index hole = 0; hole < shape.bodies(); ++hole) {
@@ -54,29 +69,32 @@ void Assembler::find_joins(ShapeView shape, const Point& lean) {
     }
     for (Point& point : leaning_.body(hole)) point += part_of_clearance * clearance * lean;
   }
-  tree = joiner_.spanning_tree(leaning_);
-  joins_.assign(tree.begin(), tree.end());
-  for (Join& join : joins_) {
-    const Point on_parent = point_at(shape.body(join.parent), join.on_parent);
-    join.length = (point_at(shape.body(join.child), join.on_child) - on_parent).norm();
-  }
 }
 
+/// Sets each body's weight to sqrt(1 + (least_body_share perimeter / local_perimeter)^2).
 void Assembler::weigh_bodies(ShapeView shape) {
-  // A body's company is the sum of all perimeters, each faded by the gaps on the way to it. The two halves of a
-  // body that has just split have the company that it had, so no share jumps.
-  std::vector<double>& company = weights_;
-  company.clear();
+  // A body's local perimeter is the sum of all perimeters, each faded by the gaps on the way to it. The two halves of a
+  // body that has just split have the local perimeter that it had, so no share jumps.
+  std::vector<double>& local_perimeter = weights_;
+  local_perimeter.clear();
   perimeter_ = 0.0;
-  for (Index b = 0; b < shape.bodies(); ++b) perimeter_ += company.emplace_back(perimeter(shape.body(b)));
-  const auto fade = [&](const Join& join) { return std::exp(-join.length / (company_reach * perimeter_)); };
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    local_perimeter.push_back(perimeter(shape.body(b)));
+    perimeter_ += local_perimeter.back();
+  }
+  const auto fade = [&](const Join& join) { return std::exp(-join.length / (local_reach * perimeter_)); };
+  // Up the tree, each body gathers the perimeters below it.
   for (auto join = joins_.rbegin(); join != joins_.rend(); ++join) {
-    company[join->parent] += fade(*join) * company[join->child];
+    local_perimeter[join->parent] += fade(*join) * local_perimeter[join->child];
   }
+  // Down the tree, it receives all that its parent has from elsewhere.
   for (const Join& join : joins_) {
-    company[join.child] += fade(join) * (company[join.parent] - fade(join) * company[join.child]);
+    const double from_elsewhere = local_perimeter[join.parent] - fade(join) * local_perimeter[join.child];
+    local_perimeter[join.child] += fade(join) * from_elsewhere;
   }
-  for (double& weight : weights_) weight = std::hypot(1.0, least_body_share * perimeter_ / weight);
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    weights_[b] = std::hypot(1.0, least_body_share * perimeter_ / local_perimeter[b]);
+  }
 }
 
 /// Walks once around a body from `entry`, and around each child as its join comes by.
@@ -86,6 +104,7 @@ void Assembler::visit(ShapeView shape, Index body, double entry, const Point& of
   const std::span children(std::ranges::lower_bound(joins_, body, {}, &Join::parent),
                            std::ranges::upper_bound(joins_, body, {}, &Join::parent));
   double position = entry;
+  // First come the joins from the entry to the outline's last point, and then those that lie before the entry.
   for (const bool wrapped : {false, true}) {
     for (const Join& join : children) {
       if ((join.on_parent < entry) != wrapped) continue;
@@ -98,6 +117,7 @@ void Assembler::visit(ShapeView shape, Index body, double entry, const Point& of
       const double gap = (to - from).norm();
       const double length = compress_gap(gap, perimeter_);
       const Point leg = gap > 0.0 ? Point((to - from) * (length / gap)) : Point::Zero();
+      // A short leg's share is its length, and a long one's tends to most_leg_share of the perimeter.
       const double share = length / (1 + length / (most_leg_share * perimeter_));
       tour_.add(from + offset, share, true, join.child);
       visit(shape, join.child, join.on_child, offset + leg - (to - from));
@@ -134,6 +154,7 @@ const Tour& Assembler::paper(ShapeView shape, Index count) {
   const Join join = joiner_.join(shape, std::min(largest, second), std::max(largest, second));
 
   tour_.clear();
+  // Each body has half of the points, and one of its steps is the leg that leaves it.
   const double steps = static_cast<double>(count) / 2 - 1;
   for (const auto& [body, seam] : {std::pair(join.parent, join.on_parent), std::pair(join.child, join.on_child)}) {
     const OutlineView outline = shape.body(body);

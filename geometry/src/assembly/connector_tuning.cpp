@@ -3,6 +3,7 @@
 #include <shrom/geometry/srvf.hpp>
 
 #include <algorithm>
+#include <cassert>
 
 namespace shrom::geometry {
 namespace {
@@ -19,7 +20,7 @@ double steps_in(const Splitter::Run& leg, const Loop& loop) {
 }
 
 /// From 0 to 1, how far a connector may be tuned. A leg of less than a step cannot be told from the outline beside it.
-double hold_on(const Splitter::Connector& connector, const Loop& loop) {
+double tuning_weight(const Splitter::Connector& connector, const Loop& loop) {
   return std::clamp(steps_in(connector.out, loop) - 1, 0.0, 1.0);
 }
 
@@ -31,8 +32,9 @@ Index contour_after(const Splitter::Run& leg, const Loop& loop) {
 }  // namespace
 
 Index ConnectorTuner::operator()(ShapeView shape, double size, SizeOf size_of, Loop& loop) {
-  constexpr int most_rounds = 8;
-  constexpr double near_enough = 0.03;  // The miss that is left after that round is far less.
+  constexpr int most_rounds = 8;  // Bounds the time for a shape that does not settle.
+  // In sizes of a mean body. The round that finds so small a miss still corrects it, so far less is left.
+  constexpr double near_enough = 0.03;
   const Index n = std::ssize(loop.points);
   steps_.resize(n);
   for (Index i = 0; i < n; ++i) steps_[i] = loop.points[i + 1 < n ? i + 1 : 0] - loop.points[i];
@@ -56,15 +58,16 @@ Index ConnectorTuner::operator()(ShapeView shape, double size, SizeOf size_of, L
 }
 
 double ConnectorTuner::correct_areas(ShapeView shape, const Loop& loop) {
-  constexpr double most_growth = 0.3;
+  constexpr double most_growth = 0.3;  // In one round, so that a badly split trial cannot distort a body.
   growths_.assign(shape.bodies(), 0.0);
   double largest_miss = 0.0;
   for (const Splitter::Connector& connector : split_.connectors()) {
     for (const auto& [leg, body] : {std::pair(connector.out, connector.child), {connector.back, connector.parent}}) {
       const Index contour = contour_after(leg, loop);
+      // Steps that grow by sqrt(ratio) restore the area.
       const double ratio = signed_area(shape.body(contour)) / signed_area(trial_.body(body));
       if (!(ratio > 0.0)) continue;
-      growths_[contour] = hold_on(connector, loop) * std::clamp(std::sqrt(ratio) - 1, -most_growth, most_growth);
+      growths_[contour] = tuning_weight(connector, loop) * std::clamp(std::sqrt(ratio) - 1, -most_growth, most_growth);
       largest_miss = std::max(largest_miss, std::abs(growths_[contour]));
     }
   }
@@ -84,7 +87,7 @@ double ConnectorTuner::correct_connectors(const Loop& loop, double scale) {
   for (const Splitter::Connector& connector : split_.connectors()) {
     const Point wanted = scale * (centre_after(connector.out) - centre_after(connector.back));
     const Point found = centre_of_contour(trial_, connector.child) - centre_of_contour(trial_, connector.parent);
-    const Point miss = hold_on(connector, loop) * (wanted - found);
+    const Point miss = tuning_weight(connector, loop) * (wanted - found);
     const Point gap = connector.gap + miss;
     const Point change = compress_gap(gap.norm(), length) * gap.normalized() - connector.vector;
     lengthen(connector.out, change, loop);
@@ -95,6 +98,7 @@ double ConnectorTuner::correct_connectors(const Loop& loop, double scale) {
 }
 
 void ConnectorTuner::lengthen(const Splitter::Run& leg, const Point& change, const Loop& loop) {
+  assert(leg.count > 0);
   const Point a_step = change / steps_in(leg, loop);
   const Index n = std::ssize(steps_);
   for (Index i = leg.first; i < leg.first + leg.count; ++i) steps_[i % n] += loop.gaps[i % n] * a_step;

@@ -1,6 +1,7 @@
 #include <shrom/geometry/joins.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <tuple>
 
 namespace shrom::geometry {
@@ -8,18 +9,27 @@ namespace {
 
 /// The search for the shortest link between two outlines, down the trees of their edges at once.
 struct LinkSearch {
-  OutlineView a;
-  OutlineView b;
-  BoxTree a_edges;
-  BoxTree b_edges;
-  /// The squared length; the two edges, so that of equal links the first is taken; and the positions.
-  std::tuple<double, Index, Index, double, double> best{HUGE_VAL, 0, 0, 0.0, 0.0};
+  /// The shortest link so far.
+  struct Link {
+    double squared = HUGE_VAL;  ///< Its squared length.
+    Index a_edge = 0;           ///< The edge of a that it touches. Of equal links, that with the first edges is taken.
+    Index b_edge = 0;           ///< The edge of b.
+    double on_a = 0.0;          ///< Its position on a, as point_at takes it.
+    double on_b = 0.0;          ///< Its position on b.
+  };
 
+  OutlineView a;    ///< The first outline.
+  OutlineView b;    ///< The second.
+  BoxTree a_edges;  ///< The tree over the edges of a.
+  BoxTree b_edges;  ///< The tree over the edges of b.
+  Link best;        ///< The result.
+
+  /// Offers the links from the first point of each edge to the other edge. Their last points begin other edges.
   void compare_edges(Index i, Index j) {
     const Point& a_next = a[i + 1 < std::ssize(a) ? i + 1 : 0];
     const Point& b_next = b[j + 1 < std::ssize(b) ? j + 1 : 0];
     const auto offer = [&](const Point& link, double s, double t) {
-      if (std::tuple(link.squaredNorm(), i, j) < std::tie(get<0>(best), get<1>(best), get<2>(best))) {
+      if (std::tuple(link.squaredNorm(), i, j) < std::tie(best.squared, best.a_edge, best.b_edge)) {
         best = {link.squaredNorm(), i, j, static_cast<double>(i) + s, static_cast<double>(j) + t};
       }
     };
@@ -31,10 +41,12 @@ struct LinkSearch {
 
   /// `squared` is the distance between the two nodes' boxes.
   void compare(Index a_node, Index b_node, double squared) {
-    if (squared > get<0>(best) || squared == HUGE_VAL) return;
+    if (squared > best.squared || squared == HUGE_VAL) return;
     const Index a_first = (a_node - a_edges.first_leaf()) * edges_a_leaf;
     const Index b_first = (b_node - b_edges.first_leaf()) * edges_a_leaf;
-    if (a_first >= 0 && b_first >= 0) {
+    const bool a_is_leaf = a_first >= 0;
+    const bool b_is_leaf = b_first >= 0;
+    if (a_is_leaf && b_is_leaf) {
       for (Index i = a_first; i < std::min(a_first + edges_a_leaf, std::ssize(a)); ++i) {
         for (Index j = b_first; j < std::min(b_first + edges_a_leaf, std::ssize(b)); ++j) compare_edges(i, j);
       }
@@ -42,7 +54,7 @@ struct LinkSearch {
     }
     // The larger box is halved, and its nearer half comes first.
     const bool halve_a =
-        b_first >= 0 || (a_first < 0 && a_edges.nodes[a_node].size().sum() > b_edges.nodes[b_node].size().sum());
+        b_is_leaf || (!a_is_leaf && a_edges.nodes[a_node].size().sum() > b_edges.nodes[b_node].size().sum());
     const auto half = [&](Index side) {
       const Index i = halve_a ? 2 * a_node + side : a_node;
       const Index j = halve_a ? b_node : 2 * b_node + side;
@@ -63,6 +75,7 @@ Point point_at(OutlineView outline, double position) {
 
 void Joiner::box_edges(ShapeView shape) {
   edges_.clear();
+  // A tree has twice as many nodes as leaves, and rounding those up to a power of two at most doubles them.
   edge_boxes_.assign(4 * (std::ssize(shape.all_points()) / edges_a_leaf + shape.bodies()), Box());
   std::span<Box> unused = edge_boxes_;
   for (Index b = 0; b < shape.bodies(); ++b) {
@@ -83,8 +96,7 @@ void Joiner::box_edges(ShapeView shape) {
 Join Joiner::shortest_link(ShapeView shape, Index parent, Index child) const {
   LinkSearch search{shape.body(parent), shape.body(child), edges_[parent], edges_[child]};
   search.compare(1, 1, 0.0);
-  const auto [squared, i, j, on_parent, on_child] = search.best;
-  return {parent, child, on_parent, on_child, std::sqrt(squared)};
+  return {parent, child, search.best.on_a, search.best.on_b, std::sqrt(search.best.squared)};
 }
 
 Join Joiner::join(ShapeView shape, Index parent, Index child) {
@@ -93,62 +105,86 @@ Join Joiner::join(ShapeView shape, Index parent, Index child) {
 }
 
 std::span<const Join> Joiner::spanning_tree(ShapeView shape) {
-  // Prim's algorithm. The shortest lead is made more exact until it is a link, so few links are ever measured.
+  // Prim's algorithm. The shortest candidate is made more exact until it is a link, so few links are ever measured.
+  constexpr Index root = 1;
+  start_tree(shape);
+  const Index first_leaf = bodies_.tree().first_leaf();
+  push_bound(0, root);
+  while (all_joined_[root] == 0) {
+    const Candidate candidate = pop_shortest();
+    if (is_stale(candidate)) continue;
+    const auto& [join, node, exact] = candidate;
+    if (exact) {
+      tree_.push_back(join);
+      mark_joined(node);
+      push_bound(join.child, root);
+    } else if (node >= first_leaf) {
+      push({shortest_link(shape, join.parent, bodies_.body_at(node - first_leaf)), node, true});
+    } else {
+      push_bound(join.parent, 2 * node);
+      push_bound(join.parent, 2 * node + 1);
+    }
+  }
+  assert(shape.bodies() == 0 || std::ssize(tree_) == shape.bodies() - 1);
+  return tree_;
+}
+
+/// Begins with body 0 alone. Leaves without a body count as joined.
+void Joiner::start_tree(ShapeView shape) {
+  constexpr Index candidates_a_body = 32;  // Room in advance, so that the heap seldom has to grow.
   box_edges(shape);
   bodies_.build(shape);
   const BoxTree boxes = bodies_.tree();
-  const auto is_longer = [](const Lead& a, const Lead& b) {
-    return std::tie(a.join.length, a.join.parent, a.node) > std::tie(b.join.length, b.join.parent, b.node);
-  };
-  const auto is_stale = [&](const Lead& lead) {
-    return all_joined_[lead.node] != 0 || lead.join.length > shortest_[lead.node];
-  };
-  const auto add = [&](const Lead& lead) {
-    if (is_stale(lead)) return;
-    if (lead.exact) shortest_[lead.node] = lead.join.length;
-    if (leads_.size() == leads_.capacity()) {
-      std::erase_if(leads_, is_stale);
-      std::ranges::make_heap(leads_, is_longer);
-      leads_.reserve(2 * leads_.size());
-    }
-    leads_.push_back(lead);
-    std::ranges::push_heap(leads_, is_longer);
-  };
-  const auto add_bound = [&](Index parent, Index node) {
-    add({{.parent = parent, .length = std::sqrt(bodies_.box_of(parent).squared_distance(boxes.nodes[node]))},
-         node,
-         false});
-  };
-  const auto mark_joined = [&](Index node) {
-    for (all_joined_[node] = 1; node > 1 && all_joined_[node ^ 1] != 0; node /= 2) all_joined_[node / 2] = 1;
-  };
-
   tree_.clear();
-  leads_.clear();
-  leads_.reserve(32 * shape.bodies());
+  candidates_.clear();
+  candidates_.reserve(candidates_a_body * shape.bodies());
   all_joined_.assign(boxes.nodes.size(), 0);
   shortest_.assign(boxes.nodes.size(), HUGE_VAL);
   for (Index i = 0; i < boxes.first_leaf(); ++i) {
     if (i >= shape.bodies() || bodies_.body_at(i) == 0) mark_joined(boxes.first_leaf() + i);
   }
-  for (add_bound(0, 1); all_joined_[1] == 0;) {
-    std::ranges::pop_heap(leads_, is_longer);
-    const Lead lead = leads_.back();
-    leads_.pop_back();
-    if (is_stale(lead)) continue;
-    const auto& [join, node, exact] = lead;
-    if (exact) {
-      tree_.push_back(join);
-      mark_joined(node);
-      add_bound(join.child, 1);
-    } else if (node >= boxes.first_leaf()) {
-      add({shortest_link(shape, join.parent, bodies_.body_at(node - boxes.first_leaf())), node, true});
-    } else {
-      add_bound(join.parent, 2 * node);
-      add_bound(join.parent, 2 * node + 1);
-    }
+}
+
+bool Joiner::is_longer(const Candidate& a, const Candidate& b) {
+  return std::tie(a.join.length, a.join.parent, a.node) > std::tie(b.join.length, b.join.parent, b.node);
+}
+
+/// Whether its bodies are all joined by now, or a shorter link to them is known.
+bool Joiner::is_stale(const Candidate& candidate) const {
+  return all_joined_[candidate.node] != 0 || candidate.join.length > shortest_[candidate.node];
+}
+
+void Joiner::push(const Candidate& candidate) {
+  if (is_stale(candidate)) return;
+  if (candidate.exact) shortest_[candidate.node] = candidate.join.length;
+  const auto order = [](const Candidate& a, const Candidate& b) { return is_longer(a, b); };
+  if (candidates_.size() == candidates_.capacity()) {  // A full heap sheds what is stale before it takes more memory.
+    std::erase_if(candidates_, [&](const Candidate& old) { return is_stale(old); });
+    std::ranges::make_heap(candidates_, order);
+    candidates_.reserve(2 * candidates_.size());
   }
-  return tree_;
+  candidates_.push_back(candidate);
+  std::ranges::push_heap(candidates_, order);
+}
+
+/// Pushes the distance between the boxes of a body and of a node, which no link between them can be shorter than.
+void Joiner::push_bound(Index parent, Index node) {
+  const double bound = std::sqrt(bodies_.box_of(parent).squared_distance(bodies_.tree().nodes[node]));
+  push({.join = {.parent = parent, .length = bound}, .node = node, .exact = false});
+}
+
+Joiner::Candidate Joiner::pop_shortest() {
+  assert(!candidates_.empty());
+  std::ranges::pop_heap(candidates_, [](const Candidate& a, const Candidate& b) { return is_longer(a, b); });
+  const Candidate shortest = candidates_.back();
+  candidates_.pop_back();
+  return shortest;
+}
+
+/// Marks a leaf, and each node above it whose other child is marked too. The sibling of node i is i ^ 1.
+void Joiner::mark_joined(Index leaf) {
+  all_joined_[leaf] = 1;
+  for (Index node = leaf; node > 1 && all_joined_[node ^ 1] != 0; node /= 2) all_joined_[node / 2] = 1;
 }
 
 }  // namespace shrom::geometry

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <numbers>
 #include <numeric>
-#include <utility>
 
 namespace shrom::geometry {
 namespace {
@@ -14,27 +14,49 @@ double parameter_at(const Tour& tour, Index vertex) {
   return std::accumulate(tour.shares.begin(), tour.shares.begin() + vertex, 0.0);
 }
 
-/// The inner product of the template with the curve started at `seam`, and its first two derivatives by the seam's
-/// phase. Harmonic k weighs |k|: between the curves themselves, which an ellipse dominates, and their tangents.
-std::array<Complex, 3> correlate(std::span<const Complex> series, std::span<const Complex> reference, double phase) {
+/// The inner product of the template with the curve, as a function of the phase of the curve's seam.
+struct SeamCorrelation {
+  Complex value;  ///< c = sum_k |k| series_k conj(reference_k) exp(i k phase).
+  Complex slope;  ///< Its first derivative by the phase.
+  Complex bend;   ///< Its second derivative.
+};
+
+/// The weight |k| lies between comparing the curves themselves, which an ellipse dominates, and their tangents.
+SeamCorrelation correlate(std::span<const Complex> series, std::span<const Complex> reference, double phase) {
+  assert(series.size() == reference.size());
   const Index highest = std::ssize(series) / 2;
   const Complex advance = std::polar(1.0, phase);
   Complex wave = std::polar(1.0, -phase * static_cast<double>(highest));
-  std::array<Complex, 3> sums{};
-  for (Index i = 0; i < std::ssize(series); ++i, wave *= advance) {
+  SeamCorrelation sums;
+  for (Index i = 0; i < std::ssize(series); ++i) {
     const auto k = static_cast<double>(i - highest);
     const Complex term = std::abs(k) * series[i] * std::conj(reference[i]) * wave;
-    sums[0] += term;
-    sums[1] += Complex(-k * term.imag(), k * term.real());
-    sums[2] -= k * k * term;
+    sums.value += term;
+    sums.slope += Complex(-k * term.imag(), k * term.real());
+    sums.bend -= k * k * term;
+    wave *= advance;
   }
   return sums;
+}
+
+/// The phase of the nearby maximum of |c|^2 / 2, by Newton's method in steps of at most `longest_step`. The first
+/// derivative of that is Re(conj(c) c'), and the second is |c'|^2 + Re(conj(c) c'').
+double climb_to_peak(std::span<const Complex> series, std::span<const Complex> reference, double phase,
+                     double longest_step) {
+  constexpr int rounds = 6;  // Near the peak, each doubles the number of correct digits.
+  for (int round = 0; round < rounds; ++round) {
+    const auto [c, slope, bend] = correlate(series, reference, phase);
+    const double gradient = (std::conj(c) * slope).real();
+    const double curvature = std::norm(slope) + (std::conj(c) * bend).real();
+    if (curvature < 0.0) phase -= std::clamp(gradient / curvature, -longest_step, longest_step);
+  }
+  return phase;
 }
 
 }  // namespace
 
 double phase_seam(const Tour& tour) {
-  std::array<Complex, 3> series;
+  std::array<Complex, 3> series;  // The harmonics -1, 0 and 1.
   fourier_series(tour, series);
   return -std::arg(series[2]) / (2 * std::numbers::pi);
 }
@@ -49,12 +71,14 @@ double nearest_seam(const Tour& tour, const Point& point) {
   double least = HUGE_VAL;
   double seam = 0.0;
   double t = 0.0;
-  for (Index i = 0; i < n; t += tour.shares[i++]) {
+  for (Index i = 0; i < n; ++i) {
     const double part = nearest_on_segment(point, tour.points[i], tour.points[(i + 1) % n]);
     const double distance = (point_at(tour.points, static_cast<double>(i) + part) - point).squaredNorm();
-    if (distance >= least) continue;
-    least = distance;
-    seam = t + part * tour.shares[i];
+    if (distance < least) {
+      least = distance;
+      seam = t + part * tour.shares[i];
+    }
+    t += tour.shares[i];
   }
   return seam;
 }
@@ -65,7 +89,7 @@ SeamAndAngle align_to_template(std::span<const Complex> series, std::span<const 
   const Index nodes = 2 * std::ssize(series);
   const double spacing = 2 * std::numbers::pi / static_cast<double>(nodes);
   const auto height = [&](Index node) {
-    return std::norm(correlate(series, reference, spacing * static_cast<double>(node))[0]);
+    return std::norm(correlate(series, reference, spacing * static_cast<double>(node)).value);
   };
   SeamAndAngle best{0.0, 0.0};
   double highest = -1.0;
@@ -74,19 +98,15 @@ SeamAndAngle align_to_template(std::span<const Complex> series, std::span<const 
   for (Index node = 0; node < nodes; ++node) {
     const double after = height(node + 1);
     if (here >= before && here >= after) {
-      double phase = spacing * static_cast<double>(node);
-      for (int round = 0; round < 6; ++round) {
-        const auto [c, slope, bend] = correlate(series, reference, phase);
-        const double curvature = std::norm(slope) + (std::conj(c) * bend).real();
-        if (curvature < 0.0) phase -= std::clamp((std::conj(c) * slope).real() / curvature, -spacing, spacing);
-      }
-      const Complex peak = correlate(series, reference, phase)[0];
+      const double phase = climb_to_peak(series, reference, spacing * static_cast<double>(node), spacing);
+      const Complex peak = correlate(series, reference, phase).value;
       if (std::norm(peak) > highest) {
         highest = std::norm(peak);
         best = {phase / (2 * std::numbers::pi), std::arg(peak)};
       }
     }
-    before = std::exchange(here, after);
+    before = here;
+    here = after;
   }
   return best;
 }

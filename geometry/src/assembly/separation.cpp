@@ -40,7 +40,8 @@ std::optional<Index> Separator::obstacle(const Shape& shape, Index contour, bool
     if (contains(shape.body(other), outline[0])) innermost = other;
   }
   const bool is_in_a_body = innermost != contour && areas_[innermost] > 0.0;
-  return is_in_a_body == is_hole ? std::nullopt : std::optional(innermost);
+  if (is_in_a_body == is_hole) return std::nullopt;  // A hole belongs in a body, and a body outside all others.
+  return innermost;
 }
 
 bool Separator::make_room(Shape& shape, Index contour, bool is_hole, Index obstacle_contour) {
@@ -55,7 +56,11 @@ bool Separator::make_room(Shape& shape, Index contour, bool is_hole, Index obsta
   original_.assign(outline.begin(), outline.end());
   const auto is_free_at = [&](double amount) {
     std::ranges::copy(original_, outline.begin());
-    transform(outline, centre, is_hole ? 1 / (1 + amount) : 1.0, 0.0, is_hole ? centre : Point(centre + amount * push));
+    if (is_hole) {
+      transform(outline, centre, 1 / (1 + amount), 0.0, centre);
+    } else {
+      transform(outline, centre, 1.0, 0.0, centre + amount * push);
+    }
     return !obstacle(shape, contour, is_hole);
   };
 
@@ -64,13 +69,18 @@ bool Separator::make_room(Shape& shape, Index contour, bool is_hole, Index obsta
   double enough = first_amount;
   while (!is_free_at(enough)) {
     if (enough >= most_amount) return false;
-    too_little = std::exchange(enough, 2 * enough);
+    too_little = enough;
+    enough *= 2;
   }
   for (int round = 0; round < halvings; ++round) {
     const double middle = (too_little + enough) / 2;
-    (is_free_at(middle) ? enough : too_little) = middle;
+    if (is_free_at(middle)) {
+      enough = middle;
+    } else {
+      too_little = middle;
+    }
   }
-  return is_free_at(enough);
+  return is_free_at(enough);  // This also leaves the contour at that amount.
 }
 
 }  // namespace shrom::geometry

@@ -3,23 +3,107 @@
 #include <shrom/geometry/srvf.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace shrom::geometry {
 namespace {
 
 /// i % n, without a division on the first two laps.
-Index on_loop(Index i, Index n) { return i < n ? i : i < 2 * n ? i - n : i % n; }
+Index on_loop(Index i, Index n) {
+  assert(i >= 0 && n > 0);
+  if (i < n) return i;
+  if (i < 2 * n) return i - n;
+  return i % n;
+}
 
-/// Of a gap fraction in single precision.
+/// How far rounding to single precision may move a gap fraction from 0 or 1.
 constexpr double gap_rounding = 1e-4;
 
 bool is_all_gap(double gap) { return std::abs(gap - 1) < gap_rounding; }
 
+/// Whether step i begins a leg of less than a step. That can be believed only if the steps on both sides have no gap at
+/// all, as in a shape's own features.
+bool begins_short_leg(std::span<const double> gaps, Index i) {
+  const auto gap = [&](Index j) { return gaps[on_loop(j, std::ssize(gaps))]; };
+  return gap(i) > Splitter::least_sharp_gap && gap(i - 1) == 0.0 && (gap(i + 1) == 0.0 || gap(i + 2) == 0.0);
+}
+
+/// The leg around a step, among the steps from `begin` up to `end`. It is those that are mostly gap, and the slopes on
+/// both sides: out to where they fade, or else to the lowest point before the next leg.
+Splitter::Run blurred_leg(std::span<const double> gaps, Index inside, Index begin, Index end) {
+  const auto gap = [&](Index i) { return gaps[on_loop(i, std::ssize(gaps))]; };
+  const auto is_slope = [&](Index i) { return gap(i) >= Splitter::faded_gap && gap(i) <= Splitter::mostly_gap; };
+  Index first = inside;
+  while (first > begin && gap(first - 1) >= Splitter::faded_gap) --first;
+
+  Index last = inside;
+  while (last + 1 < end && gap(last + 1) > Splitter::mostly_gap) ++last;
+  if (begins_short_leg(gaps, inside) && gap(inside + 1) != 0.0) last = inside + 1;
+  Index lowest = last;
+  while (last + 1 < end && is_slope(last + 1)) {
+    ++last;
+    if (gap(last) < gap(lowest)) lowest = last;
+  }
+  if (gap(last + 1) > Splitter::mostly_gap) last = lowest;
+  return {.first = first, .count = last + 1 - first};
+}
+
+/// What the steps of a leg say about its connector.
+struct LegProfile {
+  Point rate;      ///< One step of the connector alone.
+  double mass;     ///< The sum of the gap fractions: the leg's length in steps.
+  double plateau;  ///< The gap fraction that stands for a step that is all connector.
+};
+
+/// The rate and the plateau are means with the weights gap^6, so they come from the steps that are most purely
+/// connector.
+LegProfile profile_of(Splitter::Run leg, bool is_exact, std::span<const Point> steps, std::span<const double> gaps) {
+  static_assert(Splitter::purity_power == 6, "the power is written out as a product below");
+  const Index n = std::ssize(gaps);
+  Point weighted_steps = Point::Zero();
+  double weighted_gaps = 0.0;
+  double weights = 0.0;
+  double mass = 0.0;
+  for (Index i = leg.first; i < leg.first + leg.count; ++i) {
+    const double gap = std::min(1.0, gaps[on_loop(i, n)]);
+    const double weight = is_exact && !is_all_gap(gap) ? 0.0 : (gap * gap) * (gap * gap) * (gap * gap);
+    weighted_steps += weight * steps[on_loop(i, n)];
+    weighted_gaps += weight * gap;
+    weights += weight;
+    mass += gap;
+  }
+  // A long leg that the decoder is unsure of is taken out whole, or it would leave spikes on the bodies.
+  const double plateau = mass >= Splitter::long_leg ? weighted_gaps / weights : 1.0;
+  return {.rate = weighted_steps / weights, .mass = mass, .plateau = plateau};
+}
+
+/// Leaves out the bodies of under three points. If there are no others, all points become one body.
+void drop_degenerate_bodies(Shape& shape) {
+  Index kept = 0;
+  Index begin = 0;
+  for (Index b = 0; b < shape.bodies(); ++b) {
+    const Index end = shape.offsets[b + 1];
+    if (end - begin >= Splitter::least_points) {
+      const Index to = shape.offsets[kept];
+      for (Index i = begin; i < end; ++i) shape.points[to + i - begin] = shape.points[i];
+      ++kept;
+      shape.offsets[kept] = to + end - begin;
+    }
+    begin = end;
+  }
+  if (kept == 0) {
+    kept = 1;
+    shape.offsets[kept] = std::ssize(shape.points);
+  }
+  shape.offsets.resize(kept + 1);
+  shape.points.resize(shape.offsets.back());
+}
+
 }  // namespace
 
-/// The leg around a step, if it is as a shape's own features have it: steps that are all connector, between at most one
-/// mixed step and one without any gap on each side. A network never answers so.
+/// The leg around a step, if it is as a shape's own features have it: steps that are all connector, with at most one
+/// mixed step and then one without any gap on each side. A decoder's output is never so sharp.
 std::optional<Splitter::Leg> Splitter::exact_leg(std::span<const double> gaps, Index inside) {
   const Index n = std::ssize(gaps);
   const auto gap = [&](Index i) { return gaps[on_loop(i + n, n)]; };
@@ -35,6 +119,7 @@ std::optional<Splitter::Leg> Splitter::exact_leg(std::span<const double> gaps, I
 }
 
 void Splitter::operator()(std::span<const Point> steps, std::span<const double> gaps, Shape& shape) {
+  assert(gaps.empty() || gaps.size() == steps.size());
   shape.clear();
   connectors_.clear();
   find_legs(gaps);
@@ -55,41 +140,27 @@ void Splitter::operator()(std::span<const Point> steps, std::span<const double> 
   }
   for (const Index entry : entries_) gather_body(entry, shape);
   place_bodies(shape);
+  drop_degenerate_bodies(shape);
 }
 
 void Splitter::find_legs(std::span<const double> gaps) {
   legs_.clear();
   const Index n = std::ssize(gaps);
   if (n == 0) return;
-  const auto gap = [&](Index i) { return gaps[on_loop(i, n)]; };
   const Index origin = std::ranges::min_element(gaps) - gaps.begin();  // No leg runs across it.
-  Index free_from = origin;
+  Index free_from = origin;                                            // The first step that belongs to no earlier leg.
   for (Index i = origin + 1; i < origin + n; ++i) {
-    // A decoder blurs, so only what is mostly gap counts. A gap of less than one step can be believed only when the
-    // steps on both sides have none at all, as in a shape's own features.
-    const auto is_none = [&](Index j) { return gap(j) == 0.0; };
-    const bool sharp = gap(i) > 1e-6 && is_none(i - 1) && (is_none(i + 1) || is_none(i + 2));
-    if (gap(i) <= 0.5 && !sharp) continue;
+    if (gaps[on_loop(i, n)] <= mostly_gap && !begins_short_leg(gaps, i)) continue;
     if (const std::optional<Leg> exact = exact_leg(gaps, i)) {
       legs_.push_back(*exact);
-      i = free_from = exact->first + exact->count;
-      continue;
+      free_from = exact->first + exact->count;
+      i = free_from;  // That step is known to have no gap.
+    } else {
+      const Run run = blurred_leg(gaps, i, free_from, origin + n);
+      legs_.push_back({.first = run.first, .count = run.count});
+      free_from = run.first + run.count;
+      i = free_from - 1;
     }
-    Index first = i;
-    Index last = i;
-    while (last + 1 < origin + n && gap(last + 1) > 0.5) ++last;
-    // Then the leg's skirts, out to where they fade, or else to the lowest point before the next leg.
-    constexpr double faded = 0.04;
-    if (sharp && !is_none(i + 1)) last = i + 1;
-    while (first > free_from && gap(first - 1) >= faded) --first;
-    Index lowest = last;
-    while (last + 1 < origin + n && gap(last + 1) >= faded && gap(last + 1) <= 0.5) {
-      if (gap(++last) < gap(lowest)) lowest = last;
-    }
-    if (gap(last + 1) > 0.5) last = lowest;
-    legs_.push_back({.first = first, .count = last + 1 - first});
-    free_from = last + 1;
-    i = last;
   }
 }
 
@@ -100,13 +171,19 @@ void Splitter::pair_legs(std::span<const Point> steps) {
   const Index n = std::ssize(steps);
   steps_.assign(steps.begin(), steps.end());
   integrate_closed(steps_);
-  const double length = perimeter(steps_);
   for (Leg& leg : legs_) {
     leg.start = steps_[leg.first % n];
     leg.end = steps_[(leg.first + leg.count) % n];
   }
+  score_pairings(perimeter(steps_));
+  pair_range(0, count);
+  drop_unpaired_legs();
+}
 
-  // gain(i, j) is the best total for the legs from i up to j, and choice(i, j) the partner of leg i in it.
+/// Fills gains_ and choices_ by dynamic programming. A pair gains the lengths of its legs and a bonus, and loses the
+/// distances by which the start of each misses the end of the other.
+void Splitter::score_pairings(double loop_length) {
+  const Index count = std::ssize(legs_);
   gains_.assign((count + 1) * (count + 1), 0.0);
   choices_.assign(gains_.size(), -1);
   const auto at = [&](Index i, Index j) { return i * (count + 1) + j; };
@@ -116,7 +193,8 @@ void Splitter::pair_legs(std::span<const Point> steps) {
     for (Index k = i + 1; k < count; ++k) {
       const Leg& back = legs_[k];
       const double miss = (out.start - back.end).norm() + (out.end - back.start).norm();
-      const double gain = (out.end - out.start).norm() + (back.end - back.start).norm() + 0.05 * length - miss;
+      const double lengths = (out.end - out.start).norm() + (back.end - back.start).norm();
+      const double gain = lengths + pairing_bonus * loop_length - miss;
       for (Index j = k + 1; j <= count; ++j) {
         const double total = gain + gains_[at(i + 1, k)] + gains_[at(k + 1, j)];
         if (total <= gains_[at(i, j)]) continue;
@@ -125,15 +203,20 @@ void Splitter::pair_legs(std::span<const Point> steps) {
       }
     }
   }
-  pair_range(0, count);
-
-  for (Index l = count - 1; l >= 0; --l) {
-    if (legs_[l].partner >= 0) continue;
-    legs_.erase(legs_.begin() + l);
-    for (Leg& leg : legs_) leg.partner -= leg.partner > l ? 1 : 0;
-  }
 }
 
+void Splitter::drop_unpaired_legs() {
+  for (Index l = std::ssize(legs_) - 1; l >= 0; --l) {
+    if (legs_[l].partner >= 0) continue;
+    legs_.erase(legs_.begin() + l);
+    for (Leg& leg : legs_) {
+      if (leg.partner > l) --leg.partner;
+    }
+  }
+  assert(legs_.size() % 2 == 0);
+}
+
+/// Reads the best pairing of the legs from `begin` up to `end` out of choices_.
 void Splitter::pair_range(Index begin, Index end) {
   for (Index i = begin; i < end; ++i) {
     const Index k = choices_[i * (std::ssize(legs_) + 1) + end];
@@ -149,31 +232,17 @@ void Splitter::pair_range(Index begin, Index end) {
 void Splitter::take_out(Leg& leg, std::span<const double> gaps) {
   const Index n = std::ssize(gaps);
   const Index end = leg.first + leg.count;
-  // The connector's own step is read from the samples that are most purely connector.
-  Point rate = Point::Zero();
-  double purity = 0.0;
-  double mass = 0.0;
-  double squares = 0.0;
-  for (Index i = leg.first; i < end; ++i) {
-    const double gap = std::min(1.0, gaps[on_loop(i, n)]);
-    const double weight = leg.is_exact && !is_all_gap(gap) ? 0.0 : (gap * gap) * (gap * gap) * (gap * gap);
-    rate += weight * steps_[on_loop(i, n)];
-    purity += weight;
-    squares += weight * gap;
-    mass += gap;
-  }
-  rate /= purity;
-  // A long leg that the decoder is unsure of is taken out whole, or it would leave spikes on the bodies.
-  const double plateau = mass >= 2.0 ? squares / purity : 1.0;
+  const auto [rate, mass, plateau] = profile_of({leg.first, leg.count}, leg.is_exact, steps_, gaps);
   double taken = 0.0;
   leg.middle = leg.first;
   for (Index i = leg.first; i < end; ++i) {
     const double gap = std::min(1.0, gaps[on_loop(i, n)] / plateau);
-    if (taken + gap / 2 < mass / plateau / 2) leg.middle = i + 1;
+    const bool is_in_first_half = taken + gap / 2 < mass / plateau / 2;
+    if (is_in_first_half) leg.middle = i + 1;
     taken += gap;
     solid_[on_loop(i, n)] = 1 - gap;
     // Where the step is all connector, it is the connector that bends or changes speed, and not the outline.
-    const Point part = gap > 0.9 && !leg.is_exact ? Point(gap * steps_[on_loop(i, n)]) : Point(gap * rate);
+    const Point part = gap > nearly_all_gap && !leg.is_exact ? Point(gap * steps_[on_loop(i, n)]) : Point(gap * rate);
     steps_[on_loop(i, n)] -= part;
     leg.displacement += part;
   }
@@ -193,10 +262,12 @@ void Splitter::gather_body(Index after_leg, Shape& shape) {
     for (Index i = legs_[leg].middle; i < end; ++i) {
       step += steps_[on_loop(i, n)];
       solid += solid_[on_loop(i, n)];
-      if (solid < 0.3) continue;  // Too little outline to make an edge of.
-      shape.points.push_back(std::exchange(step, Point::Zero()));
+      if (solid < shortest_edge) continue;
+      shape.points.push_back(step);
+      step = Point::Zero();
       solid = 0.0;
     }
+    // What is left over joins the stretch's last edge.
     if (shape.points.size() == stretch) shape.points.emplace_back(Point::Zero());
     shape.points.back() += step;
     legs_[next].body = shape.bodies();
@@ -207,6 +278,7 @@ void Splitter::gather_body(Index after_leg, Shape& shape) {
   integrate_closed(shape.body(shape.bodies() - 1));
 }
 
+/// Moves each body to the end of its connector, which is expanded to the gap that it stands for.
 void Splitter::place_bodies(Shape& shape) {
   const double total = perimeter(shape);
   const auto vertex_of = [&](const Leg& leg) {
@@ -223,21 +295,6 @@ void Splitter::place_bodies(Shape& shape) {
     for (Point& point : shape.body(b)) point += shift;
     connectors_.push_back({{out.first, out.count}, {back.first, back.count}, out.body, b, connector, gap});
   }
-
-  // A body of fewer than three points is the ghost of one.
-  Index kept = 0;
-  for (Index b = 0, begin = 0; b < shape.bodies(); ++b) {
-    const Index end = shape.offsets[b + 1];
-    if (end - begin >= 3) {
-      const Index to = shape.offsets[kept];
-      for (Index i = begin; i < end; ++i) shape.points[to + i - begin] = shape.points[i];
-      shape.offsets[++kept] = to + end - begin;
-    }
-    begin = end;
-  }
-  if (kept == 0) shape.offsets[++kept] = std::ssize(shape.points);
-  shape.offsets.resize(kept + 1);
-  shape.points.resize(shape.offsets.back());
 }
 
 }  // namespace shrom::geometry

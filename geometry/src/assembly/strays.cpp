@@ -8,13 +8,16 @@
 namespace shrom::geometry {
 
 bool without_strays(ShapeView shape, Shape& rest) {
+  constexpr double reach_in_diameters = 2.5;  // A small body that is nearer counts as a satellite of a large one.
+  constexpr double large_within = 10;         // A body is large if fewer than so many of it make up the whole area.
   if (shape.bodies() < 2) return false;
   const double total = area(shape);
-  const double squared_reach = 2.5 * 2.5 * 4 * total / std::numbers::pi;
+  // A disc of that area has the squared diameter 4 total / pi.
+  const double squared_reach = reach_in_diameters * reach_in_diameters * 4 * total / std::numbers::pi;
   thread_local std::vector<Box> large;
   large.clear();
   for (Index b = 0; b < shape.bodies(); ++b) {
-    if (10 * std::abs(signed_area(shape.body(b))) > total) large.push_back(bounds(shape.body(b)));
+    if (large_within * std::abs(signed_area(shape.body(b))) > total) large.push_back(bounds(shape.body(b)));
   }
   rest.clear();
   for (Index b = 0; b < shape.bodies(); ++b) {
@@ -26,7 +29,8 @@ bool without_strays(ShapeView shape, Shape& rest) {
 }
 
 void keep_largest(ShapeView shape, Index count, Shape& rest) {
-  thread_local std::vector<std::pair<double, Index>> ranking;
+  thread_local std::vector<std::pair<double, Index>>
+      ranking;  // Minus the area, so that the largest come first, and the contour.
   ranking.clear();
   for (Index c = 0; c < shape.bodies(); ++c) ranking.emplace_back(-std::abs(signed_area(shape.body(c))), c);
   std::ranges::sort(ranking);
@@ -37,7 +41,7 @@ void keep_largest(ShapeView shape, Index count, Shape& rest) {
 }
 
 bool is_crowded(ShapeView shape, Index most) {
-  constexpr double share_of_specks = 0.02;
+  constexpr double share_of_specks = 0.02;  // Of the area. Leaving out so little hardly changes the shape.
   if (shape.bodies() <= most) return false;
   thread_local std::vector<double> areas;
   areas.clear();

@@ -1,5 +1,6 @@
 #include <shrom/geometry/tour.hpp>
 
+#include <cassert>
 #include <numeric>
 
 namespace shrom::geometry {
@@ -18,6 +19,7 @@ void Tour::normalise() {
 
 void sample(const Tour& tour, double seam, Index count, Loop& loop) {
   const Index n = std::ssize(tour.points);
+  assert(n > 0 && count > 0);
   const double spacing = 1 / static_cast<double>(count);
   loop.points.resize(count);
   loop.gaps.resize(count);
@@ -26,6 +28,7 @@ void sample(const Tour& tour, double seam, Index count, Loop& loop) {
   double start = std::floor(seam) - seam;  // The parameter at which `edge` starts, counted from the seam.
   double gaps_passed = 0.0;                // The parameter spent on connectors before that.
   double gaps_before = 0.0;                // The same, before the last sample.
+  // The last round comes back to the seam, only to finish the gap fraction of the last step.
   for (Index i = 0; i <= count; ++i) {
     const double t = static_cast<double>(i) * spacing;
     while (start + tour.shares[edge] <= t) {
@@ -36,9 +39,9 @@ void sample(const Tour& tour, double seam, Index count, Loop& loop) {
     const double gaps_here = gaps_passed + (tour.is_gap[edge] != 0 ? t - start : 0.0);
     if (i > 0) loop.gaps[i - 1] = (gaps_here - gaps_before) * static_cast<double>(count);
     gaps_before = gaps_here;
+    if (i == count) break;
     const Point& from = tour.points[edge];
     const Point& to = tour.points[edge + 1 < n ? edge + 1 : 0];
-    if (i == count) break;
     loop.points[i] = from + (t - start) / tour.shares[edge] * (to - from);
     loop.bodies[i] = tour.bodies[edge];
   }

@@ -27,7 +27,8 @@ std::vector<Index> BodyTree::nearest(const Box& box, Index count, double reach) 
   };
   const Index first_leaf = std::ssize(nodes_) / 2;
   std::vector<Index> found;
-  for (offer(1); !queue.empty() && std::ssize(found) < count;) {
+  offer(1);
+  while (!queue.empty() && std::ssize(found) < count) {
     const Index node = queue.top().second;
     queue.pop();
     if (node >= first_leaf) {

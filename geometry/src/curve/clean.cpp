@@ -12,8 +12,9 @@ bool further_left(const Point& a, const Point& b) { return a.x() < b.x() || (a.x
 
 /// Whether b adds nothing to the path a, b, c: it lies on the way from a to c.
 bool on_the_way(const Point& a, const Point& b, const Point& c) {
+  constexpr double straight = 1e-7;  // The tangent of a turn that is no more than rounding in single precision.
   const double along = (b - a).dot(c - b);
-  return along > 0.0 && std::abs(cross(b - a, c - b)) <= 1e-7 * along;
+  return along > 0.0 && std::abs(cross(b - a, c - b)) <= straight * along;
 }
 
 /// Appends the outline's corners as a body, anticlockwise from the leftmost.
@@ -23,7 +24,8 @@ void add_corners(OutlineView outline, bool anticlockwise, Shape& out) {
   Index i = std::min_element(outline.begin(), outline.end(), further_left) - outline.begin();
   for (Index visited = 0; visited <= n; ++visited) {  // The first point comes again, to test the last one.
     const Point& point = outline[i];
-    i = anticlockwise ? (i + 1 == n ? 0 : i + 1) : (i == 0 ? n - 1 : i - 1);
+    i += anticlockwise ? 1 : n - 1;
+    if (i >= n) i -= n;
     const Index kept = std::ssize(out.points) - first;
     if (kept > 0 && point == out.points.back()) continue;
     if (kept > 1 && on_the_way(out.points.end()[-2], out.points.back(), point)) out.points.pop_back();
@@ -36,8 +38,10 @@ void add_corners(OutlineView outline, bool anticlockwise, Shape& out) {
 }  // namespace
 
 bool encloses_area(OutlineView outline) {
+  // Of the squared diagonal of the outline's box. Rounding gives points on one line an area that is not quite zero.
+  constexpr double least_area = 1e-9;
   if (outline.size() < 3) return false;
-  return std::abs(signed_area(outline)) > 1e-9 * bounds(outline).size().squaredNorm();
+  return std::abs(signed_area(outline)) > least_area * bounds(outline).size().squaredNorm();
 }
 
 bool has_body(ShapeView shape) {
@@ -48,12 +52,13 @@ bool has_body(ShapeView shape) {
 }
 
 void check_limits(ShapeView shape) {
+  constexpr double largest_coordinate = 1e90;  // Cubes of coordinates, as in a centroid, must stay finite.
   const OutlineView all = shape.all_points();
   require(std::ssize(all) <= max_points, "it has ", all.size(), " points, and the limit is ", max_points);
   require(shape.bodies() <= max_bodies, "it has ", shape.bodies(), " contours, and the limit is ", max_bodies);
   for (const Point& point : all) {
-    // False for NaN too. Cubes of coordinates, as in a centroid, must stay finite.
-    if (std::abs(point.x()) < 1e90 && std::abs(point.y()) < 1e90) continue;
+    // The comparisons are false for NaN too.
+    if (std::abs(point.x()) < largest_coordinate && std::abs(point.y()) < largest_coordinate) continue;
     refuse("point ", &point - all.data(), " is (", point.x(), ", ", point.y(), "); coordinates must be finite");
   }
 }

@@ -55,8 +55,7 @@ std::optional<std::pair<Index, Index>> Untangler::find_crossing(OutlineView outl
 }
 
 void Untangler::untangle(std::span<Point> outline, bool is_hole) {
-  // The bound only guards against rounding between edges that lie on one another.
-  for (std::size_t round = 0; round < 8 * outline.size(); ++round) {
+  for (std::size_t round = 0; round < most_rounds_a_point * outline.size(); ++round) {
     const auto crossing = find_crossing(outline);
     if (!crossing) break;
     std::reverse(outline.begin() + crossing->first + 1, outline.begin() + crossing->second + 1);

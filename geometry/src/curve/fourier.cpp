@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <utility>
 
 namespace shrom::geometry {
 namespace {
@@ -13,8 +12,9 @@ Complex as_complex(const Point& point) { return {point.x(), point.y()}; }
 
 /// exp(i x). Most edges are a small part of a turn, where this series is exact to rounding and far quicker.
 inline Complex turn_by(double x) {
-  if (std::abs(x) > 0.2) return std::polar(1.0, x);
-  // Of cos x and of sin x / x, in pairs of terms that do not wait for each other.
+  constexpr double small_angle = 0.2;  // Up to here the first omitted term, x^12 / 12!, is below 1e-17.
+  if (std::abs(x) > small_angle) return std::polar(1.0, x);
+  // The Taylor series of cos x and of sin x / x side by side, in pairs of terms that do not wait for each other.
   const double s = x * x;
   const Point sums = (Point(1, 1) - s * Point(1. / 2, 1. / 6)) +
                      s * s * (Point(1. / 24, 1. / 120) - s * Point(1. / 720, 1. / 5040)) +
@@ -32,15 +32,17 @@ void fourier_series(const Tour& tour, std::span<Complex> series) {
   std::ranges::fill(series, 0.0);
   Complex* const c = &series[highest];
   const auto step_of = [&](Index j) { return as_complex(tour.points[j + 1 < n ? j + 1 : 0] - tour.points[j]); };
-  // An edge of next to no share has a velocity made of rounding errors. It is passed over.
-  Complex before = 0.0;
-  Complex next = 1.0;  // exp(-2 pi i t_j)
+  constexpr double least_share = 1e-12;  // An edge with less has a velocity made of rounding errors, and is skipped.
+  Complex before = 0.0;                  // The velocity along the edge before.
+  Complex next = 1.0;                    // exp(-2 pi i t_j)
   for (Index j = 0; j < n; ++j) {
-    const Complex first = std::exchange(next, times(next, turn_by(-full_turn * tour.shares[j])));
+    const Complex first = next;
+    next = times(next, turn_by(-full_turn * tour.shares[j]));
     c[0] += tour.shares[j] * (as_complex(tour.points[j]) + 0.5 * step_of(j));
-    if (tour.shares[j] < 1e-12) continue;
+    if (tour.shares[j] < least_share) continue;
     const Complex velocity = step_of(j) * (1 / tour.shares[j]);
-    const Complex jump = std::exchange(before, velocity) - velocity;
+    const Complex jump = before - velocity;
+    before = velocity;
 
     Complex wave = first;
     for (Index k = 1; k <= highest; ++k, wave = times(wave, first)) {

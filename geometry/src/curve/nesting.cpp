@@ -19,7 +19,7 @@ void append_contour(ShapeView shape, Index contour, bool anticlockwise, Shape& o
 }  // namespace
 
 bool lies_inside(OutlineView inner, OutlineView outer) {
-  constexpr Index voters = 7;
+  constexpr Index voters = 7;  // Several points, since one may lie on `outer`. An odd number cannot tie.
   Index votes = 0;
   for (Index v = 0; v < voters; ++v) votes += contains(outer, inner[v * std::ssize(inner) / voters]) ? 1 : 0;
   return 2 * votes > voters;
@@ -37,12 +37,14 @@ void Nesting::find(ShapeView shape) {
   }
 }
 
+/// Makes the tightest contour under a node that surrounds `inner` its parent, unless it has a tighter one.
 void Nesting::look_under(Index node, ShapeView shape, Index inner) {
   const BoxTree tree = boxes_.tree();
   if (!tree.nodes[node].holds(boxes_.box_of(inner))) return;
   if (node < tree.first_leaf()) {
     look_under(2 * node, shape, inner);
-    return look_under(2 * node + 1, shape, inner);
+    look_under(2 * node + 1, shape, inner);
+    return;
   }
   const Index outer = boxes_.body_at(node - tree.first_leaf());
   Index& parent = parents_[inner];
@@ -113,6 +115,8 @@ AreaMoments area_moments(ShapeView oriented) {
   AreaMoments moments;
   if (oriented.all_points().empty()) return moments;
   // The sum over the triangles that each edge makes with a point nearby, which keeps the digits of a far shape.
+  // A triangle of area A with the corners 0, u and v has
+  //   integral of p = A (u + v) / 3,   integral of p' p = A (u' u + v' v + (u + v)' (u + v)) / 12.
   const Point apex = oriented.all_points()[0];
   for (Index b = 0; b < oriented.bodies(); ++b) {
     const OutlineView contour = oriented.body(b);

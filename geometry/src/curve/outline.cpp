@@ -48,7 +48,9 @@ bool contains(OutlineView outline, const Point& point) {
   for (Index i = 0, before = std::ssize(outline) - 1; i < std::ssize(outline); before = i++) {
     const Point a = outline[before] - point;
     const Point b = outline[i] - point;
-    if ((a.y() > 0) != (b.y() > 0) && (cross(a, b) > 0) == (b.y() > 0)) inside = !inside;
+    // The ray from the point along +x crosses an edge that spans its height and lies to its right.
+    const bool spans_height = (a.y() > 0) != (b.y() > 0);
+    if (spans_height && (cross(a, b) > 0) == (b.y() > 0)) inside = !inside;
   }
   return inside;
 }
@@ -70,6 +72,7 @@ Point centroid(ShapeView shape) {
   const OutlineView all = shape.all_points();
   if (all.empty()) return Point::Zero();
   const Nesting& nesting = nesting_of(shape);
+  // The mean of the centres (u + v) / 3 of a fan of triangles, weighted by their doubled areas u x v.
   Point moment = Point::Zero();
   double total = 0.0;
   for (Index b = 0; b < shape.bodies(); ++b) {
@@ -83,7 +86,8 @@ Point centroid(ShapeView shape) {
       body_moment += cross(u, v) * (u + v);
     }
     if (twice == 0.0) continue;
-    moment += nesting.sign(b) * std::copysign(1.0, twice) * (body_moment / 3 + twice * (body[0] - all[0]));
+    const Point about_first_point = body_moment / 3 + twice * (body[0] - all[0]);
+    moment += nesting.sign(b) * std::copysign(1.0, twice) * about_first_point;
     total += nesting.sign(b) * std::abs(twice);
   }
   if (total > 0.0) return all[0] + moment / total;
@@ -97,11 +101,13 @@ void resample(OutlineView outline, Index count, Outline& out) {
   out.resize(out.size() + count);
   const std::span<Point> samples = std::span(out).last(count);
   double start = 0.0;  // The arc length at which edge i starts.
-  for (Index i = 0, taken = 0; i < n; ++i) {
+  Index taken = 0;
+  for (Index i = 0; i < n; ++i) {
     const Point& corner = outline[i];
     const Point edge = outline[i + 1 < n ? i + 1 : 0] - corner;
     const double length = edge.norm();
     const Point direction = length > 0.0 ? Point(edge / length) : edge;
+    // The last edge takes any samples that rounding has left over.
     for (; taken < count && (taken * spacing < start + length || i == n - 1); ++taken) {
       samples[taken] = corner + (taken * spacing - start) * direction;
     }

@@ -8,8 +8,13 @@
 namespace shrom::geometry {
 namespace {
 
-/// Of a cell, for coordinates that were printed to a few digits.
+/// How far a step may miss the grid, for each cell of its length. Coordinates are often printed to a few digits only.
 constexpr double grid_tolerance = 0.02;
+/// The tolerance grows no further beyond so many cells, or every long step would pass.
+constexpr double most_tolerated_cells = 5.0;
+/// A step of up to so many cells is short. A staircase has many, and exact data that is printed to a few decimals has
+/// next to none, though it lies on a grid too.
+constexpr double longest_short_step = 4;
 
 /// Calls visit(step) with the absolute steps between corners, for as long as it returns true.
 template <class Visit>
@@ -25,18 +30,22 @@ bool all_steps(ShapeView shape, const Visit& visit) {
 
 /// How a shape's corners lie on a grid.
 struct GridWalk {
-  bool on_grid = false;
-  Index short_steps = 0;  // Exact data that is printed to a few decimals lies on a grid too, but takes long steps.
+  bool on_grid = false;   // Whether every step is a whole number of cells.
+  Index short_steps = 0;  // The number of steps that are short.
   bool chequered = true;  // Whether it visits only every other node.
 
-  GridWalk(ShapeView shape, double pitch, double longest_short_step) {
+  GridWalk(ShapeView shape, double pitch) {
     on_grid = all_steps(shape, [&](const Point& step) {
       const Point cells = (step / pitch).array().round();
-      short_steps += cells.maxCoeff() <= longest_short_step ? 1 : 0;
+      if (cells.maxCoeff() <= longest_short_step) ++short_steps;
       chequered = chequered && std::fmod(cells.sum(), 2.0) == 0.0;
-      return (step / pitch - cells).cwiseAbs().maxCoeff() <= grid_tolerance * std::min(cells.maxCoeff(), 5.0);
+      const double miss = (step / pitch - cells).cwiseAbs().maxCoeff();
+      return miss <= grid_tolerance * std::min(cells.maxCoeff(), most_tolerated_cells);
     });
   }
+
+  /// Whether it stays on the grid, and at least a third of its steps are short.
+  [[nodiscard]] bool is_staircase(Index corners) const { return on_grid && 3 * short_steps >= corners; }
 };
 
 }  // namespace
@@ -53,8 +62,9 @@ double staircase_pixel(ShapeView shape) {
     return true;
   });
   if (!(pitch > 0.0)) return 0.0;
-  const GridWalk walk(shape, pitch, 4);
-  if (!walk.on_grid || 3 * walk.short_steps < corners) return 0.0;
+  const GridWalk walk(shape, pitch);
+  if (!walk.is_staircase(corners)) return 0.0;
+  // The thickness of a thin body is 2 area / perimeter.
   if (2 * area(shape) < least_thickness * pitch * perimeter(shape)) return 0.0;
   // Marching squares on a mask visits the midpoints of pixel sides: every other node of a grid of half pixels.
   return walk.chequered ? 2 * pitch : pitch;
@@ -62,8 +72,8 @@ double staircase_pixel(ShapeView shape) {
 
 bool steps_on_grid(ShapeView shape, double pixel) {
   if (!(pixel > 0.0)) return false;
-  const GridWalk walk(shape, pixel / 2, 4);  // Half pixels hold the corners, centres and sides of pixels alike.
-  return walk.on_grid && 3 * walk.short_steps >= std::ssize(shape.all_points());
+  const GridWalk walk(shape, pixel / 2);  // Half pixels hold the corners, centres and sides of pixels alike.
+  return walk.is_staircase(std::ssize(shape.all_points()));
 }
 
 double common_pixel(const Shapes& shapes, std::span<const Index> rows) {
@@ -80,6 +90,7 @@ double common_pixel(const Shapes& shapes, std::span<const Index> rows) {
   if (pixels.empty()) return 0.0;
   const double pixel = core::median(pixels);
   if (2 * pixels.size() >= rows.size()) return pixel;
+  // Fewer than half are clearly staircases. The others may be too small to show more than that they fit the grid.
   const auto on_grid = std::ranges::count_if(rows, [&](Index i) { return steps_on_grid(cleaned(i), pixel); });
   return 2 * on_grid >= std::ssize(rows) ? pixel : 0.0;
 }

@@ -26,10 +26,11 @@ Shape closed_rings(OutlineView points) {
 
 Point edge_of(OutlineView points, Index i) { return points[i + 1 < std::ssize(points) ? i + 1 : 0] - points[i]; }
 
-/// The longest of the edges that span over a tenth of the outline.
+/// The leaps of an outline are its edges that span over a tenth of its box's diagonal. Returns the longest.
 std::vector<Index> leaps_of(OutlineView points) {
-  constexpr std::size_t most_leaps = 32;
-  const double reach = bounds(points).size().squaredNorm() / 100;
+  constexpr std::size_t most_leaps = 32;  // Each is tested against all edges, so this keeps the time linear.
+  constexpr double leaps_a_diagonal = 10;
+  const double reach = bounds(points).size().squaredNorm() / (leaps_a_diagonal * leaps_a_diagonal);
   std::vector<Index> leaps;
   for (Index i = 0; i < std::ssize(points); ++i) {
     if (edge_of(points, i).squaredNorm() > reach) leaps.push_back(i);
@@ -70,12 +71,14 @@ Index laps_of(OutlineView points) {
   for (Index i = 0, before = std::ssize(points) - 1; i < std::ssize(points); before = i++) {
     const Point a = points[before] - middle;
     const Point b = points[i] - middle;
-    if ((a.y() > 0) != (b.y() > 0) && (cross(a, b) > 0) == (b.y() > 0)) laps += b.y() > 0 ? 1 : -1;
+    const bool crosses_ray = (a.y() > 0) != (b.y() > 0) && (cross(a, b) > 0) == (b.y() > 0);  // The ray along +x.
+    if (crosses_ray) laps += b.y() > 0 ? 1 : -1;
   }
   return std::abs(laps);
 }
 
-/// The points in the order of their angles about their mean. Nothing if that zigzags, for they then lie otherwise.
+/// The points in the order of their angles about their mean. Nothing if the result zigzags, since the points then lie
+/// on no curve that goes round their mean.
 Outline sorted_round(OutlineView points) {
   constexpr double sharpest_cosine = -0.2;  // A little beyond a right angle, which pixels and boxes have.
   constexpr Index most_spikes = 1;          // Such as an airfoil's tail.
@@ -87,11 +90,13 @@ Outline sorted_round(OutlineView points) {
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   Index spikes = 0;
   for (Index i = 0, before = std::ssize(sorted) - 1; i < std::ssize(sorted); before = i++) {
-    spikes += edge_of(sorted, before).normalized().dot(edge_of(sorted, i).normalized()) < sharpest_cosine ? 1 : 0;
+    const double cosine = edge_of(sorted, before).normalized().dot(edge_of(sorted, i).normalized());
+    if (cosine < sharpest_cosine) ++spikes;
   }
   return spikes <= most_spikes ? sorted : Outline();
 }
 
+/// The points as they are, or sorted if that untangles them or clearly shortens the outline.
 Outline one_outline(OutlineView points) {
   constexpr Index many_points = 16;        // Fewer may be the corners of any polygon, or scattered centres.
   constexpr double clearly_shorter = 0.8;  // As where both sides of an outline run the same way.
@@ -111,7 +116,7 @@ Outline one_outline(OutlineView points) {
 }  // namespace
 
 bool is_shuffled(OutlineView points) {
-  constexpr Index most_twists = 8;
+  constexpr Index most_twists = 8;  // A twisted outline crosses itself a few times, and shuffled points at most leaps.
   return std::ranges::count_if(leaps_of(points), [&](Index leap) { return cuts_across(points, leap); }) > most_twists;
 }
 

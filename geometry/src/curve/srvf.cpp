@@ -3,13 +3,15 @@
 #include <shrom/core/sphere.hpp>
 #include <shrom/geometry/srvf.hpp>
 
-#include <utility>
+#include <cassert>
+#include <limits>
 
 namespace shrom::geometry {
 namespace {
 
 template <class T>
 double angle_between(std::span<const T> a, std::span<const T> b) {
+  require_fit(a.size() == b.size(), "geodesic distance", 1, std::ssize(a), 1, std::ssize(b));
   const auto x = as_row(a).template cast<double>();
   const auto y = as_row(b).template cast<double>();
   // From the chord, Equation 4: acos of a dot product near 1 would lose half the digits.
@@ -22,6 +24,7 @@ double angle_between(std::span<const T> a, std::span<const T> b) {
 template <class T>
 double to_srvf(OutlineView outline, std::span<T> q) {
   const Index n = std::ssize(outline);
+  assert(std::ssize(q) >= 2 * n);
   for (Index i = 0; i < n; ++i) {
     // Forward differences: centred ones would pull a connector's two legs apart.
     const Point step = outline[i + 1 < n ? i + 1 : 0] - outline[i];
@@ -30,6 +33,7 @@ double to_srvf(OutlineView outline, std::span<T> q) {
   }
   for (Index i = 0; i < n; ++i) {
     const T speed = std::sqrt(q[2 * i] * q[2 * i] + q[2 * i + 1] * q[2 * i + 1]);
+    // The smallest normal number keeps a step of no length at zero, where it would become NaN.
     const T scale = 1 / std::sqrt(speed + std::numeric_limits<T>::min());
     q[2 * i] *= scale;
     q[2 * i + 1] *= scale;
@@ -59,7 +63,11 @@ Point integrate_closed(std::span<Point> steps) {
   for (const Point& step : steps) gap += step;
   const Point drift = gap / static_cast<double>(steps.size());
   Point position = Point::Zero();
-  for (Point& step : steps) position += std::exchange(step, position) - drift;
+  for (Point& step : steps) {
+    const Point closed_step = step - drift;
+    step = position;
+    position += closed_step;
+  }
   return gap;
 }
 

@@ -18,13 +18,13 @@ enum class Align {
 
 /// Position `a` on one curve is matched with position `b` on the other. Both count samples, and wrap round.
 struct Match {
-  Index a;
-  Index b;
+  Index a;  ///< On the first curve.
+  Index b;  ///< On the second curve.
 };
 
 struct Alignment {
-  double distance;
-  double angle;             ///< That the second curve is turned by, anticlockwise.
+  double distance;          ///< The angle between the two SRVFs once they are aligned.
+  double angle;             ///< The rotation of the second curve, anticlockwise.
   std::vector<Match> warp;  ///< Linear in between. The last is the first again, once round both curves.
 };
 

@@ -6,10 +6,10 @@
 
 namespace shrom::geometry {
 
-/// Boxes about ever smaller halves of a list of boxes, in borrowed memory. Node 1 holds all, and node i has the
+/// A binary tree of bounding boxes over a list of boxes, in borrowed memory. Node 1 holds all, and node i has the
 /// children 2 i and 2 i + 1. Leaves past the end of the list are empty, and so infinitely far from everything.
 struct BoxTree {
-  std::span<Box> nodes;
+  std::span<Box> nodes;  ///< Node 0 is unused, and the second half are the leaves.
 
   [[nodiscard]] static Index nodes_for(Index leaves) {
     return 2 * static_cast<Index>(std::bit_ceil<std::size_t>(leaves));
@@ -42,9 +42,9 @@ class BodyTree {
  private:
   void arrange();
 
-  std::vector<Box> boxes_;
-  std::vector<Index> order_;
-  std::vector<Box> nodes_;
+  std::vector<Box> boxes_;    // The box of each body.
+  std::vector<Index> order_;  // The body at each leaf.
+  std::vector<Box> nodes_;    // The memory of the tree.
 };
 
 }  // namespace shrom::geometry

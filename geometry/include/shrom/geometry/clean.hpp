@@ -25,9 +25,9 @@ class Cleaner {
  private:
   void sort_without_copies();
 
-  Shape corners_;
-  Shape sorted_;
-  std::vector<Index> order_;
+  Shape corners_;             // The contours reduced to their corners, and in the end the result.
+  Shape sorted_;              // The same in order, without copies.
+  std::vector<Index> order_;  // The contours of corners_, from left to right.
 };
 
 }  // namespace shrom::geometry

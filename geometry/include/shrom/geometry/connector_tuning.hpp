@@ -27,10 +27,10 @@ class ConnectorTuner {
   void lengthen(const Splitter::Run& leg, const Point& change, const Loop& loop);
 
   Splitter split_;
-  Shape trial_;
-  Outline steps_;
-  Outline centres_;              // Of the contours as they are given,
-  std::vector<double> growths_;  // and the share by which each is to grow.
+  Shape trial_;                  // What the present steps split into.
+  Outline steps_;                // The loop's steps, as tuned so far.
+  Outline centres_;              // The centroid of each contour as it is given.
+  std::vector<double> growths_;  // The share by which each contour is to grow.
 };
 
 }  // namespace shrom::geometry

@@ -10,6 +10,10 @@ namespace shrom::geometry {
 /// Finds and removes the places where an outline crosses itself. Edges that merely touch do not cross.
 class Untangler {
  public:
+  /// untangle removes at most so many crossings for each point. The bound only guards against rounding between edges
+  /// that lie on one another.
+  static constexpr std::size_t most_rounds_a_point = 8;
+
   /// Two edges that cross, the lower first.
   [[nodiscard]] std::optional<std::pair<Index, Index>> find_crossing(OutlineView outline);
 
@@ -20,9 +24,11 @@ class Untangler {
   void untangle(std::span<Point> outline, bool is_hole = false);
 
  private:
+  /// The interval that an edge covers along the axis of the sweep.
   struct Extent {
-    double low, high;
-    Index edge;
+    double low;   // The lesser coordinate of its two ends.
+    double high;  // The greater one.
+    Index edge;   // Its number in the outline.
   };
   std::vector<Extent> extents_;
 };

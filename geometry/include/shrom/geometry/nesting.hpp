@@ -25,9 +25,9 @@ class Nesting {
  private:
   void look_under(Index node, ShapeView shape, Index inner);
 
-  BodyTree boxes_;
-  std::vector<double> areas_;
-  std::vector<Index> parents_;
+  BodyTree boxes_;              // A tree over the contours.
+  std::vector<double> areas_;   // The area that each encloses, without sign.
+  std::vector<Index> parents_;  // See parent().
 };
 
 /// The nesting of a shape, in memory of the calling thread. It is valid until that thread's next call.
@@ -43,8 +43,8 @@ void fill_holes(ShapeView shape, double least, Shape& filled);
 
 /// One body of a shape, as the numbers of its contours.
 struct BodyContours {
-  Index outline = 0;
-  std::vector<Index> holes;
+  Index outline = 0;         ///< The outer contour.
+  std::vector<Index> holes;  ///< The contours that lie directly inside it.
 };
 
 /// The bodies in the order of their outlines. Contours that enclose nothing belong to none.
@@ -56,8 +56,9 @@ void append_oriented(ShapeView shape, const BodyContours& body, Shape& out);
 
 /// The area of a region, its centroid, and the covariance of its points.
 struct AreaMoments {
-  double area = 0.0;
-  Point centre = Point::Zero();
+  double area = 0.0;             ///< Without the holes.
+  Point centre = Point::Zero();  ///< The mean of p over the region.
+  /// The mean of (p - centre)' (p - centre) over the region.
   Eigen::Matrix<double, 2, 2, Eigen::RowMajor | Eigen::DontAlign> covariance{{0.0, 0.0}, {0.0, 0.0}};
 };
 

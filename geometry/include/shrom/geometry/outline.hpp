@@ -22,9 +22,10 @@ inline constexpr Index max_bodies = 10'000;
 /// The z component of a x b: positive when b lies to the left of a.
 [[nodiscard]] inline double cross(const Point& a, const Point& b) { return a.x() * b.y() - a.y() * b.x(); }
 
+/// A rectangle along the axes. It starts empty, with `low` above `high`.
 struct Box {
-  Point low = Point::Constant(HUGE_VAL);
-  Point high = Point::Constant(-HUGE_VAL);
+  Point low = Point::Constant(HUGE_VAL);    ///< The least x and y.
+  Point high = Point::Constant(-HUGE_VAL);  ///< The greatest x and y.
 
   [[nodiscard]] Point size() const { return high - low; }
   /// The smallest box about both.
@@ -43,7 +44,7 @@ enum class Holes : std::uint8_t { fill, keep };
 /// One frame, borrowed: any number of closed contours. One that lies inside another is a hole in it, and counts among
 /// bodies() here.
 struct ShapeView {
-  const Point* points = nullptr;
+  const Point* points = nullptr;   ///< Of all contours, one after another.
   std::span<const Index> offsets;  ///< Body b is points[offsets[b]] up to points[offsets[b + 1]].
   /// Null, or for each point whether the edge that leaves it lies on the apparatus: a nozzle, a floor.
   const std::uint8_t* contact = nullptr;
@@ -64,8 +65,8 @@ void append_points(OutlineView body, std::span<const std::uint8_t> flags, std::v
 
 /// One frame, owned.
 struct Shape {
-  std::vector<Point> points;
-  std::vector<Index> offsets{0};
+  std::vector<Point> points;          ///< Of all contours, one after another.
+  std::vector<Index> offsets{0};      ///< Where each contour begins in `points`, and where the last ends.
   std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
 
   Shape() = default;

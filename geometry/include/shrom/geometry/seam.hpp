@@ -14,7 +14,7 @@ namespace shrom::geometry {
 [[nodiscard]] double nearest_seam(const Tour& tour, const Point& point);
 
 struct SeamAndAngle {
-  double seam;
+  double seam;   ///< The parameter at which the curve matches the template's start.
   double angle;  ///< By which the curve is turned from the template, in radians.
 };
 

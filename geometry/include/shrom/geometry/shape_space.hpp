@@ -19,7 +19,7 @@ namespace shrom::geometry {
 [[nodiscard]] MatrixF geodesic_path(std::span<const float> a, std::span<const float> b, Index count, Align mode);
 
 struct KarcherMean {
-  RowF srvf;
+  RowF srvf;       ///< The mean, of unit norm.
   double spread;   ///< The root mean square distance to the rows.
   bool converged;  ///< Otherwise the rounds ran out.
 };

@@ -12,8 +12,10 @@ class Smoother {
   const Shape& operator()(ShapeView shape, double sigma);
 
  private:
-  Outline dense_;
-  Shape smoothed_;
+  void add_smoothed(OutlineView body, double length, double sigma);
+
+  Outline dense_;   // One body at equal steps, continued round its seam at both ends.
+  Shape smoothed_;  // The result.
 };
 
 }  // namespace shrom::geometry

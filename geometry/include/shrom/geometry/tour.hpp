@@ -7,7 +7,7 @@ namespace shrom::geometry {
 /// One closed curve through all bodies of a shape, with a parameter that runs from 0 to 1 along it.
 /// Edge i goes from point i to the next.
 struct Tour {
-  Outline points;
+  Outline points;              ///< The corners, with the bodies moved together by the compression of the gaps.
   std::vector<double> shares;  ///< Of the parameter, for each edge. They sum to 1.
   std::vector<char> is_gap;    ///< Whether each edge is a connector rather than an outline.
   std::vector<Index> bodies;   ///< The contour that each edge is part of, or for a connector that it leads to.
@@ -27,7 +27,7 @@ struct Tour {
 
 /// A tour at N equal steps of its parameter.
 struct Loop {
-  Outline points;
+  Outline points;             ///< The N samples, from the seam on.
   std::vector<double> gaps;   ///< The fraction of each step, from point i to the next, that is connector.
   std::vector<Index> bodies;  ///< For each point, as in the tour.
 };

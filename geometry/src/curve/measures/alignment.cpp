@@ -5,6 +5,7 @@
 #include <shrom/geometry/fourier.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <complex>
 
 namespace shrom::geometry {
@@ -24,13 +25,21 @@ void for_each_stretch(const Warp& warp, Index n, const Use& use) {
     // A step of p samples against q has p q equal parts: q in each sample of the first, and p in each of the second.
     const Index p = warp[knot].a - warp[knot - 1].a;
     const Index q = warp[knot].b - warp[knot - 1].b;
-    for (Index at = 0, a_end = q, b_end = p; at < p * q;) {
+    Index a_end = q;  // The part at which sample i ends.
+    Index b_end = p;  // The part at which sample j ends.
+    for (Index at = 0; at < p * q;) {
       const Index end = std::min(a_end, b_end);
       const auto parts = static_cast<float>(end - at);
       use(i, j, std::sqrt(parts / static_cast<float>(q)), std::sqrt(parts / static_cast<float>(p)));
       at = end;
-      if (at == a_end) a_end += q, i = i + 1 < n ? i + 1 : 0;
-      if (at == b_end) b_end += p, j = j + 1 < n ? j + 1 : 0;
+      if (at == a_end) {
+        a_end += q;
+        i = i + 1 < n ? i + 1 : 0;
+      }
+      if (at == b_end) {
+        b_end += p;
+        j = j + 1 < n ? j + 1 : 0;
+      }
     }
   }
 }
@@ -46,7 +55,8 @@ Complex correlation(std::span<const float> a, std::span<const float> b, const Wa
   return sum;
 }
 
-/// From the chord, which stays accurate for curves that nearly agree.
+/// The alignment with this warp and angle. Its distance comes from the chord, which stays accurate for curves that
+/// nearly agree.
 Alignment measured(std::span<const float> a, std::span<const float> b, Warp warp, double angle) {
   const Complex turn = std::polar(1.0, angle);
   double squared = 0.0;
@@ -56,6 +66,7 @@ Alignment measured(std::span<const float> a, std::span<const float> b, Warp warp
   return {core::angle_of_chord(std::sqrt(squared)), angle, std::move(warp)};
 }
 
+/// The warp that only moves the start point of b.
 Warp shifted(Index shift, Index n) { return {{0, shift}, {n, shift + n}}; }
 
 /// An SRVF, laid out so that its correlations with others, at every shift of its start point, are matrix products.
@@ -97,8 +108,8 @@ class Shifts {
   }
 
  private:
-  Index n_;
-  MatrixF parts_;  // x, y and -y, each once round and on.
+  Index n_;        // The number of samples.
+  MatrixF parts_;  // The rows x, y and -y of b. Each goes twice round the curve, so that any shift is one segment.
 };
 
 /// The correlation at every shift of b's start point.
@@ -120,7 +131,7 @@ class Warper {
   void resize(Index n) {
     if (n == n_) return;
     n_ = n;
-    width_ = core::padded(2 * n / 5);
+    width_ = core::padded(2 * n / 5);  // A warp may stray a fifth of the way round, to either side.
     stride_ = width_ + 2 * core::row_padding;
     a_.resize(2 * n);
     bx_.resize(n + width_);
@@ -133,50 +144,75 @@ class Warper {
   /// The best warp once round from `anchor`, with b turned by `angle`. An open warp may start and end anywhere in the
   /// band, which finds a good anchor for a closed one.
   Warp best(std::span<const float> a, std::span<const float> b, Match anchor, double angle, bool closed) {
-    const Index middle = width_ / 2;
+    load_curves(a, b, anchor, angle);
+    fill_tables(closed);
+    return trace_back(anchor, closed);
+  }
+
+ private:
+  static constexpr float unreachable = -1e30F;  // A score that no sum of products can raise to a real one.
+
+  /// The column of the band that lies on the diagonal.
+  [[nodiscard]] Index middle() const { return width_ / 2; }
+  /// Where row 0 and column 0 lie in a table: after two rows and a margin.
+  [[nodiscard]] Index origin() const { return 2 * stride_ + core::row_padding; }
+
+  /// Copies both curves from the anchor on, with b turned and begun half a band earlier.
+  void load_curves(std::span<const float> a, std::span<const float> b, Match anchor, double angle) {
+    assert(std::ssize(a) == 2 * n_ && std::ssize(b) == 2 * n_);
     std::rotate_copy(a.begin(), a.begin() + 2 * wrapped(anchor.a, n_), a.end(), a_.begin());
     const Complex turn = std::polar(1.0, angle);
-    for (Index at = 0, j = wrapped(anchor.b - middle, n_); at < n_ + width_; ++at, j = j + 1 < n_ ? j + 1 : 0) {
+    Index j = wrapped(anchor.b - middle(), n_);
+    for (Index at = 0; at < n_ + width_; ++at) {
       const Complex turned = times(turn, sample_of(b, j));
       bx_[at] = static_cast<float>(turned.real());
       by_[at] = static_cast<float>(turned.imag());
+      j = j + 1 < n_ ? j + 1 : 0;
     }
-    const Index origin = 2 * stride_ + core::row_padding;
-    float* const scores = &scores_[origin];
-    std::fill_n(scores, width_, closed ? unreachable : 0.0F);
-    scores[middle] = 0.0F;
-    core::kernels().warp_band(
-        {a_.data(), bx_.data(), by_.data(), n_, width_, &products_[origin], scores, &choices_[origin]});
+  }
 
-    const float* const last = scores + n_ * stride_;
-    Index c = closed ? middle : std::max_element(last, last + width_) - last;
+  void fill_tables(bool closed) {
+    float* const scores = &scores_[origin()];
+    std::fill_n(scores, width_, closed ? unreachable : 0.0F);
+    scores[middle()] = 0.0F;
+    core::kernels().warp_band(
+        {a_.data(), bx_.data(), by_.data(), n_, width_, &products_[origin()], scores, &choices_[origin()]});
+  }
+
+  /// Follows the chosen steps from the last row to the first.
+  [[nodiscard]] Warp trace_back(Match anchor, bool closed) const {
+    const float* const last = &scores_[origin() + n_ * stride_];
+    Index column = closed ? middle() : std::max_element(last, last + width_) - last;
     Warp warp;
     warp.reserve(n_ + 1);
-    for (Index i = n_;;) {
-      warp.push_back({anchor.a + i, anchor.b + i + c - middle});
-      if (i == 0) break;
-      const auto [p, q] = core::warp_steps[choices_[origin + i * stride_ + c]];
-      i -= p;
-      c += p - q;
+    for (Index row = n_;;) {
+      assert(row >= 0 && column >= 0 && column < width_);
+      warp.push_back({anchor.a + row, anchor.b + row + column - middle()});
+      if (row == 0) break;
+      const auto [p, q] = core::warp_steps[choices_[origin() + row * stride_ + column]];
+      row -= p;
+      column += p - q;
     }
     std::reverse(warp.begin(), warp.end());
     return warp;
   }
 
- private:
-  static constexpr float unreachable = -1e30F;
-
-  Index n_ = 0;
-  Index width_ = 0;
-  Index stride_ = 0;
-  core::LineVector<float> a_, bx_, by_, products_, scores_;
-  core::LineVector<std::int32_t> choices_;
+  Index n_ = 0;                             // The samples of each curve.
+  Index width_ = 0;                         // The columns of the band.
+  Index stride_ = 0;                        // The same with both margins.
+  core::LineVector<float> a_;               // The first curve, interleaved.
+  core::LineVector<float> bx_;              // The x components of the second.
+  core::LineVector<float> by_;              // Its y components.
+  core::LineVector<float> products_;        // The inner product of each pair of samples in the band.
+  core::LineVector<float> scores_;          // The best inner product up to each entry.
+  core::LineVector<std::int32_t> choices_;  // The step that gives it.
 };
 
 struct Attempt {
-  Warp warp;
-  Complex correlation;
+  Warp warp;            ///< A candidate.
+  Complex correlation;  ///< The inner product of the curves under it.
 
+  /// The better attempt comes first.
   bool operator<(const Attempt& other) const { return std::norm(correlation) > std::norm(other.correlation); }
 };
 
@@ -184,6 +220,10 @@ struct Attempt {
 /// one before, so that no point stays pinned.
 Attempt best_warp(std::span<const float> a, std::span<const float> b, const std::vector<Complex>& at_shift,
                   Attempt best) {
+  constexpr std::size_t starts = 8;     // Evenly spaced, they lie closer together than a warp can stray.
+  constexpr std::size_t finalists = 3;  // The best open warp need not lead to the best closed one.
+  constexpr int most_rounds = 8;        // Bounds the time for a pair that keeps gaining a little.
+  constexpr double least_gain = 1e-3;  // Of what the cosine still lacks of 1. A smaller gain is not worth another pass.
   const Index n = std::ssize(a) / 2;
   thread_local Warper warper;
   warper.resize(n);
@@ -194,18 +234,18 @@ Attempt best_warp(std::span<const float> a, std::span<const float> b, const std:
   };
   const auto close = [&](const Attempt& from) { return pass(from.warp[from.warp.size() / 2], from.correlation, true); };
 
-  std::array<Attempt, 8> attempts;
+  std::array<Attempt, starts> attempts;
   for (Index i = 0; i < std::ssize(attempts); ++i) {
     const Index shift = (best.warp[0].b + i * n / std::ssize(attempts)) % n;
     attempts[i] = pass({0, shift}, at_shift[shift], false);
   }
   std::stable_sort(attempts.begin(), attempts.end());
-  for (const Attempt& attempt : std::span(attempts).first(3)) best = std::min(best, close(attempt));
-  for (int round = 0; round < 8; ++round) {
+  for (const Attempt& attempt : std::span(attempts).first(finalists)) best = std::min(best, close(attempt));
+  for (int round = 0; round < most_rounds; ++round) {
     const Attempt next = close(best);
     const double gain = std::abs(next.correlation) - std::abs(best.correlation);
     best = std::min(best, next);
-    if (gain <= 1e-3 * (1.0 - std::abs(best.correlation))) break;
+    if (gain <= least_gain * (1.0 - std::abs(best.correlation))) break;
   }
   return best;
 }
@@ -243,9 +283,9 @@ RowF rigid_distances(const MatrixViewF& rows, std::span<const float> b) {
     require(std::isfinite(norms[0]), "cannot align an SRVF that is not finite");
     const Index shift = std::ranges::find(row_span(norms, 0), norms.maxCoeff()) - row_span(norms, 0).begin();
     const Complex best(real[shift], imaginary[shift]);
+    const Complex turn = best == 0.0 ? 1.0 : best / std::sqrt(std::norm(best));
     const bool same = std::ranges::equal(row_span(rows, i), b);
-    distances[i] =
-        same ? 0.0F : shifts.distance(row_span(rows, i), shift, best == 0.0 ? 1.0 : best / std::sqrt(std::norm(best)));
+    distances[i] = same ? 0.0F : shifts.distance(row_span(rows, i), shift, turn);
   }
   return distances;
 }

@@ -10,14 +10,14 @@ namespace {
 class Boundary {
  public:
   struct Segment {
-    Point from;
-    Point along;
-    double inverse_square;  ///< Of its length, or 0.
+    Point from;             ///< Its first point.
+    Point along;            ///< From there to its last.
+    double inverse_square;  ///< 1 / |along|^2, or 0 if it has no length.
   };
   struct Nearest {
-    Point point;  ///< That was asked about.
-    Index edge;
-    double distance;
+    Point point;      ///< The point that was asked about.
+    Index edge;       ///< The edge that is nearest to it.
+    double distance;  ///< To that edge. It is squared while the search runs.
   };
 
   explicit Boundary(ShapeView shape) {
@@ -62,7 +62,8 @@ class Boundary {
     if (boxes_[node].squared_distance({best.point, best.point}) >= best.distance) return;
     if (node < first_leaf_) {
       search(2 * node, best);
-      return search(2 * node + 1, best);
+      search(2 * node + 1, best);
+      return;
     }
     const Index first = (node - first_leaf_) * edges_a_leaf;
     for (Index edge = first; edge < std::min(first + edges_a_leaf, std::ssize(edges_)); ++edge) {
@@ -72,31 +73,37 @@ class Boundary {
     }
   }
 
-  std::vector<Segment> edges_;
-  Index first_leaf_;
-  std::vector<Box> boxes_;
+  std::vector<Segment> edges_;  // Of all contours.
+  Index first_leaf_;            // Of the tree.
+  std::vector<Box> boxes_;      // The tree's nodes.
 };
 
 /// Raises `farthest` to the greatest distance between two samples of one edge. The distance to a single edge is convex
 /// along a line, so its values at the ends bound it, and only a stretch that could hold a new maximum is halved.
 void refine_farthest(const Boundary& to, const Boundary::Nearest& a, const Boundary::Nearest& b, double tolerance,
                      double& farthest) {
+  constexpr double slack = 1.0001;  // Without it, parallel edges would be halved down to the tolerance.
   const double bound = std::sqrt(std::min(to.squared_distance(b.point, a.edge), to.squared_distance(a.point, b.edge)));
-  if (bound <= farthest * 1.0001 + tolerance || (a.point - b.point).norm() <= tolerance) return;
+  if (bound <= farthest * slack + tolerance || (a.point - b.point).norm() <= tolerance) return;
   const Boundary::Nearest middle = to.nearest((a.point + b.point) / 2, a.edge);
   farthest = std::max(farthest, middle.distance);
   refine_farthest(to, a, middle, tolerance, farthest);
   refine_farthest(to, middle, b, tolerance, farthest);
 }
 
+/// The greatest and the mean distance from the points of one boundary, of this length, to the other. The mean is taken
+/// by the trapezoid rule.
 OutlineDistances one_way(const Boundary& from, double length, const Boundary& to) {
-  const double spacing = length / 256;
+  constexpr double least_samples = 256;  // Long edges are divided, so that the mean does not depend on the corners.
+  constexpr double same_point = 1e-9;    // In spacings. An edge that begins further from the last starts a new contour.
+  constexpr double tolerance = 1e-4;     // In spacings. It ends the refinement where the two boundaries coincide.
+  const double spacing = length / least_samples;
   std::vector<Boundary::Nearest> samples;
   std::vector<std::size_t> stretches;  // The samples that are joined to the one before.
   double integral = 0.0;
   for (const Boundary::Segment& edge : from.edges()) {
     const double edge_length = edge.along.norm();
-    if (samples.empty() || (samples.back().point - edge.from).norm() > 1e-9 * spacing) {
+    if (samples.empty() || (samples.back().point - edge.from).norm() > same_point * spacing) {
       samples.push_back(to.nearest(edge.from, 0));
     }
     const int pieces = edge_length > 0.0 ? static_cast<int>(std::ceil(edge_length / spacing)) : 0;
@@ -108,7 +115,7 @@ OutlineDistances one_way(const Boundary& from, double length, const Boundary& to
     }
   }
   double farthest = std::ranges::max(samples, {}, &Boundary::Nearest::distance).distance;
-  for (const std::size_t i : stretches) refine_farthest(to, samples[i - 1], samples[i], 1e-4 * spacing, farthest);
+  for (const std::size_t i : stretches) refine_farthest(to, samples[i - 1], samples[i], tolerance * spacing, farthest);
   return {farthest, length > 0.0 ? integral / length : farthest};
 }
 

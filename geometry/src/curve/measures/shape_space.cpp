@@ -9,17 +9,47 @@
 namespace shrom::geometry {
 namespace {
 
+/// The angle between two SRVFs as they are.
+float unaligned_distance(std::span<const float> a, std::span<const float> b, const core::KernelsOf<float>& kernels) {
+  const float chord = std::sqrt(kernels.squared_distance(a.data(), b.data(), std::ssize(a)));
+  return static_cast<float>(core::angle_of_chord(chord));
+}
+
+/// The discrete Fourier transform of n interleaved points x + i y as a matrix, scaled by 1 / sqrt(n) to keep the norm.
+/// Its first n columns give the real parts, and the others the imaginary ones.
+core::Padded<float> fourier_matrix(Index n) {
+  std::vector<float> cosines(n);
+  std::vector<float> sines(n);
+  for (Index i = 0; i < n; ++i) {
+    cosines[i] = static_cast<float>(std::cos(2 * std::numbers::pi * i / n) / std::sqrt(n));
+    sines[i] = static_cast<float>(std::sin(2 * std::numbers::pi * i / n) / std::sqrt(n));
+  }
+  // (x + i y) (cos - i sin) = (x cos + y sin) + i (y cos - x sin).
+  core::Padded<float> matrix(2 * n, 2 * n);
+  const core::Block<float> entries = matrix.block();
+  for (Index i = 0; i < n; ++i) {
+    for (Index k = 0; k < n; ++k) {
+      const Index phase = i * k % n;
+      entries(2 * i, k) = cosines[phase];
+      entries(2 * i + 1, k) = sines[phase];
+      entries(2 * i, n + k) = -sines[phase];
+      entries(2 * i + 1, n + k) = cosines[phase];
+    }
+  }
+  return matrix;
+}
+
 /// Fills the table in square tiles, whose rows stay in the cache; only the lower triangle if it is symmetric.
 MatrixF tabulate_distances(const MatrixViewF& from, const MatrixViewF& to, bool symmetric, Align mode,
                            const Execution& execution) {
   require(from.cols() == to.cols(), "cannot compare SRVFs of ", from.cols(), " and ", to.cols(), " numbers");
-  const Index tile = mode == Align::elastic ? 8 : 64;
+  const Index tile = mode == Align::elastic ? 8 : 64;  // Elastic pairs are slow, so fewer make a task.
   std::vector<std::pair<Index, Index>> corners;
   for (Index i = 0; i < from.rows(); i += tile) {
     for (Index j = 0; j < (symmetric ? i + 1 : to.rows()); j += tile) corners.emplace_back(i, j);
   }
   MatrixF table(from.rows(), to.rows());
-  const auto squared_distance = core::kernels().f32.squared_distance;
+  const core::KernelsOf<float>& kernels = core::kernels_of<float>();
   core::parallel_blocks(std::ssize(corners), 1, execution, "distances", [&](Index corner, Index /*end*/) {
     const auto [top, left] = corners[corner];
     const Index bottom = std::min(top + tile, from.rows());
@@ -29,10 +59,13 @@ MatrixF tabulate_distances(const MatrixViewF& from, const MatrixViewF& to, bool 
       const RowF rigid = mode == Align::rigid ? rigid_distances(from.middleRows(first, bottom - first), b) : RowF();
       for (Index i = first; i < bottom; ++i) {
         const auto a = row_span(from, i);
-        table(i, j) = static_cast<float>(mode == Align::rigid     ? rigid[i - first]
-                                         : mode == Align::elastic ? align(a, b, mode).distance
-                                                                  : core::angle_of_chord(std::sqrt(squared_distance(
-                                                                        a.data(), b.data(), from.cols()))));
+        if (mode == Align::rigid) {
+          table(i, j) = rigid[i - first];
+        } else if (mode == Align::elastic) {
+          table(i, j) = static_cast<float>(align(a, b, mode).distance);
+        } else {
+          table(i, j) = unaligned_distance(a, b, kernels);
+        }
         if (symmetric) table(j, i) = table(i, j);
       }
     }
@@ -64,9 +97,15 @@ MatrixF geodesic_path(std::span<const float> a, std::span<const float> b, Index 
 
 KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& execution) {
   require(srvfs.rows() > 0, "a mean needs at least one shape");
-  constexpr Index max_rounds = 50;
+  constexpr Index max_rounds = 50;  // Bounds the time where the spread keeps falling slowly.
+  // The descent ends once the spread falls by less than this share. Warps are discrete, so elastic distances are
+  // coarser.
+  const double least_fall = mode == Align::elastic ? 1e-3 : 1e-8;
+  // Each part sums its own tangents. The parts depend on the rows alone, so threads do not change the result.
+  constexpr Index least_part = 8;
+  constexpr Index usual_parts = 256;
   const Index n = srvfs.rows();
-  const Index part = std::max<Index>(8, n / 256);
+  const Index part = std::max(least_part, n / usual_parts);
   KarcherMean best{srvfs.row(0), HUGE_VAL, false};
   RowF mean = best.srvf;
   for (Index round = 0; round < max_rounds && !best.converged; ++round) {
@@ -82,8 +121,9 @@ KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& 
       }
     });
     const double spread = distances.norm() / std::sqrt(static_cast<double>(n));
-    best.converged = spread >= best.spread * (mode == Align::elastic ? 1 - 1e-3 : 1 - 1e-8);
+    best.converged = spread >= best.spread * (1 - least_fall);
     if (spread < best.spread) best = {mean, spread, best.converged};
+    // The mean moves along the mean of the tangents that point to the aligned rows.
     mean = core::sphere_exp(centre, tangents.colwise().sum() / static_cast<double>(n)).cast<float>();
   }
   execution.report("mean", max_rounds, max_rounds);
@@ -91,26 +131,13 @@ KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& 
 }
 
 MatrixF srvf_spectrum(const MatrixViewF& srvfs, int threads) {
+  constexpr Index rows_a_task = 64;  // Few enough for their transforms to stay in the cache.
   const Index n = srvfs.cols() / 2;
-  std::vector<float> cosines(n);
-  std::vector<float> sines(n);
-  for (Index i = 0; i < n; ++i) {
-    cosines[i] = static_cast<float>(std::cos(2 * std::numbers::pi * i / n) / std::sqrt(n));
-    sines[i] = static_cast<float>(std::sin(2 * std::numbers::pi * i / n) / std::sqrt(n));
-  }
-  core::Padded<float> transform(2 * n, 2 * n);  // To the real parts, then the imaginary ones.
-  const core::Block<float> entries = transform.block();
-  for (Index i = 0; i < n; ++i) {
-    for (Index k = 0; k < n; ++k) {
-      entries(2 * i, k) = entries(2 * i + 1, n + k) = cosines[i * k % n];
-      entries(2 * i + 1, k) = sines[i * k % n];
-      entries(2 * i, n + k) = -sines[i * k % n];
-    }
-  }
+  const core::Padded<float> transform = fourier_matrix(n);
   MatrixF magnitudes(srvfs.rows(), n);
-  core::parallel_blocks(srvfs.rows(), 64, threads, [&](Index begin, Index end) {
+  core::parallel_blocks(srvfs.rows(), rows_a_task, threads, [&](Index begin, Index end) {
     core::Padded<float> product(end - begin, 2 * n);
-    core::multiply<float>(srvfs.middleRows(begin, end - begin), std::as_const(transform).block(), product.block());
+    core::multiply<float>(srvfs.middleRows(begin, end - begin), transform.block(), product.block());
     const auto parts = product.block().matrix();
     magnitudes.middleRows(begin, end - begin) =
         (parts.leftCols(n).cwiseAbs2() + parts.rightCols(n).cwiseAbs2()).cwiseSqrt();
