@@ -1,7 +1,9 @@
 #include "page_data.hpp"
 
 #include <shrom/geometry/assembly.hpp>
+#include <shrom/geometry/crossings.hpp>
 #include <shrom/geometry/separation.hpp>
+#include <shrom/geometry/splitting.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/svg.hpp>
 
@@ -49,17 +51,34 @@ Json decoder_data(const nn::Mlp<float>& network, const Chart<float>& chart) {
   return data.set("writesSteps", chart.kind == ChartKind::outline);
 }
 
+/// The constants of splitting.js.
+Json splitting_data() {
+  using geometry::Splitter;
+  Json data;
+  data.set("mostlyGap", Splitter::mostly_gap).set("leastSharpGap", Splitter::least_sharp_gap);
+  data.set("fadedGap", Splitter::faded_gap).set("pairingBonus", Splitter::pairing_bonus);
+  data.set("purityPower", Splitter::purity_power).set("longLeg", Splitter::long_leg);
+  data.set("nearlyAllGap", Splitter::nearly_all_gap).set("shortestEdge", Splitter::shortest_edge);
+  data.set("leastPoints", Splitter::least_points);
+  return data.set("gapKnee", geometry::gap_knee).set("longestConnector", geometry::longest_connector);
+}
+
+/// The constants of separation.js.
+Json separation_data() {
+  using geometry::Separator;
+  Json data;
+  data.set("firstAmount", Separator::first_amount).set("halvings", Separator::halvings);
+  return data.set("mostShrinking", Separator::most_shrinking).set("mostPush", Separator::most_push);
+}
+
 Json representation_data(const Representation& representation) {
   const RepresentationOptions& options = representation.options;
   Json data;
   data.set("kind", std::array{"srvf", "xy", "fourier"}[static_cast<int>(options.kind)]).set("points", options.points);
   data.set("curveWidth", representation.curve_width()).set("gapUnit", representation.gap_unit());
-  data.set("gapKnee", geometry::gap_knee).set("untangle", options.untangle).set("hasHoles", representation.has_holes);
-  using geometry::Separator;
-  Json separation;
-  separation.set("firstAmount", Separator::first_amount).set("halvings", Separator::halvings);
-  separation.set("mostShrinking", Separator::most_shrinking).set("mostPush", Separator::most_push);
-  data.set("separation", separation);
+  data.set("untangle", options.untangle).set("hasHoles", representation.has_holes);
+  data.set("splitting", splitting_data()).set("separation", separation_data());
+  data.set("mostRoundsAPoint", static_cast<Index>(geometry::Untangler::most_rounds_a_point));
   return data.set("sizeByLength", options.size_by == SizeBy::length).set("leastArea", representation.least_area);
 }
 
@@ -150,6 +169,8 @@ Json parameters_data(const Atlas& atlas, const ParameterMap& map) {
       .set("low", map.low)
       .set("high", map.high)
       .set("shape", decoder_data(map.shape, map.chart));
+  data.set("lowInput", Row(map.to_inputs(map.low).cast<double>()));
+  data.set("highInput", Row(map.to_inputs(map.high).cast<double>()));
   data.set("pose", network_data(map.pose).set("scale", map.pose_scale).set("mean", map.pose_mean));
   data.set("error", network_data(map.error)).set("errorFactor", map.error_factor);
   data.set("settings", packed_matrix(map.settings)).set("reach", map.reach);

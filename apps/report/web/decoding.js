@@ -15,7 +15,7 @@ function runNetwork({ layers, silu, shortcut, scale, mean }, input) {
   for (const { weights, bias, leak } of layers) {
     y = addProduct(new Float64Array(bias), y, weights);
     if (bias === layers.at(-1).bias) break;
-    y = y.map((value) => (silu ? value / (1 + Math.exp(-value)) : value > 0 ? value : leak * value));
+    y = y.map(silu ? (value) => value / (1 + Math.exp(-value)) : (value) => (value > 0 ? value : leak * value));
   }
   if (shortcut) addProduct(y, x, shortcut);
   return scale ? y.map((value, j) => value * scale[j] + mean[j]) : y;
@@ -34,10 +34,13 @@ function decodeWith(network, input, { size, position = [0, 0], angle = 0 }) {
   }[form.kind]();
   const gaps = Array.from(output.subarray(form.curveWidth), (gap) => (network.writesSteps ? gap : gap / form.gapUnit));
 
-  let shape = split(steps, gaps, form.gapKnee);
+  let shape = split(steps, gaps, form.splitting);
   if (form.untangle) {
     const largest = Math.max(...shape.map((body) => area([body])));
-    for (const body of shape) untangle(body, form.hasHoles && signedArea(body) < 0 && area([body]) < largest);
+    for (const body of shape) {
+      const isHole = form.hasHoles && signedArea(body) < 0 && area([body]) < largest;
+      untangle(body, isHole, form.mostRoundsAPoint);
+    }
     shape = separate(shape, form.separation);
   }
   const length = perimeter(shape);
@@ -50,8 +53,11 @@ function decodeWith(network, input, { size, position = [0, 0], angle = 0 }) {
 const decode = (code) => decodeWith(data.decoder, code.slice(0, data.dimension), { size: data.typicalSize });
 
 function predict(values) {
-  const { low, high, settings, ...map } = data.parameters;
-  const input = values.map((value, p) => (high[p] > low[p] ? (4 * (value - low[p])) / (high[p] - low[p]) - 2 : 0));
+  const { low, high, lowInput, highInput, settings, ...map } = data.parameters;
+  const input = values.map((value, p) => {
+    if (!(high[p] > low[p])) return lowInput[p];
+    return ((highInput[p] - lowInput[p]) * (value - low[p])) / (high[p] - low[p]) + lowInput[p];
+  });
   const [logSize, x, y, cosine, sine] = runNetwork(map.pose, input);
   const distanceTo = (row) => Math.hypot(...input.map((value, p) => value - settings[row * input.length + p]));
   return {

@@ -60,8 +60,10 @@ function findCrossing(body) {
   return null;
 }
 
-function untangle(body, isHole) {
-  for (let round = 0, crossing; round < 8 * body.length && (crossing = findCrossing(body)); round++) {
+function untangle(body, isHole, mostRoundsAPoint) {
+  for (let round = 0; round < mostRoundsAPoint * body.length; round++) {
+    const crossing = findCrossing(body);
+    if (!crossing) break;
     const [i, j] = crossing;
     body.splice(i + 1, j - i, ...body.slice(i + 1, j + 1).reverse());
   }

@@ -1,25 +1,26 @@
-// geometry/src/assembly/splitting.cpp, function by function. The reasons are given there.
+// geometry/src/assembly/splitting.cpp, function by function. The reasons are given there, and the constants
+// come from splitting.hpp through page_data.cpp.
 
-function findLegs(gaps) {
+function findLegs(gaps, { mostlyGap, leastSharpGap, fadedGap }) {
   const n = gaps.length;
   const gap = (i) => gaps[i % n];
   const isNone = (i) => gap(i) === 0;
   const origin = gaps.indexOf(Math.min(...gaps));
   const legs = [];
   for (let i = origin + 1, freeFrom = origin; i < origin + n; i++) {
-    const sharp = gap(i) > 1e-6 && isNone(i - 1) && (isNone(i + 1) || isNone(i + 2));
-    if (gap(i) <= 0.5 && !sharp) continue;
+    const sharp = gap(i) > leastSharpGap && isNone(i - 1) && (isNone(i + 1) || isNone(i + 2));
+    if (gap(i) <= mostlyGap && !sharp) continue;
     let first = i;
     let last = i;
-    while (last + 1 < origin + n && gap(last + 1) > 0.5) last++;
-    const faded = 0.04;
+    while (last + 1 < origin + n && gap(last + 1) > mostlyGap) last++;
     if (sharp && !isNone(i + 1)) last = i + 1;
-    while (first > freeFrom && gap(first - 1) >= faded) first--;
+    while (first > freeFrom && gap(first - 1) >= fadedGap) first--;
     let lowest = last;
-    while (last + 1 < origin + n && gap(last + 1) >= faded && gap(last + 1) <= 0.5) {
-      if (gap(++last) < gap(lowest)) lowest = last;
+    while (last + 1 < origin + n && gap(last + 1) >= fadedGap && gap(last + 1) <= mostlyGap) {
+      last++;
+      if (gap(last) < gap(lowest)) lowest = last;
     }
-    if (gap(last + 1) > 0.5) last = lowest;
+    if (gap(last + 1) > mostlyGap) last = lowest;
     legs.push({ first, end: last + 1 });
     freeFrom = last + 1;
     i = last;
@@ -28,9 +29,9 @@ function findLegs(gaps) {
 }
 
 /** The legs that have a partner. */
-function pairLegs(legs, steps) {
+function pairLegs(legs, steps, { pairingBonus }) {
   const points = integrateClosed(steps);
-  const bonus = 0.05 * perimeter([points]);
+  const bonus = pairingBonus * perimeter([points]);
   const apart = (i, j) => norm(minus(points[i % points.length], points[j % points.length]));
   // best[i][j] is the best pairing of the legs from i up to j.
   const best = times(legs.length + 1, () => times(legs.length + 1, () => ({ total: 0, pairs: [] })));
@@ -51,12 +52,13 @@ function pairLegs(legs, steps) {
   return legs.filter((leg) => leg.partner);
 }
 
-function takeOut(leg, steps, solid, gaps) {
+function takeOut(leg, steps, solid, gaps, { purityPower, longLeg, nearlyAllGap }) {
   const span = times(leg.end - leg.first, (k) => (leg.first + k) % gaps.length);
   const moment = (power) => sum(span, (i) => Math.min(1, gaps[i]) ** power);
-  const rate = scaled(sumPoints(span.map((i) => scaled(steps[i], Math.min(1, gaps[i]) ** 6))), 1 / moment(6));
+  const weighted = span.map((i) => scaled(steps[i], Math.min(1, gaps[i]) ** purityPower));
+  const rate = scaled(sumPoints(weighted), 1 / moment(purityPower));
   const mass = moment(1);
-  const plateau = mass >= 2 ? moment(7) / moment(6) : 1;
+  const plateau = mass >= longLeg ? moment(purityPower + 1) / moment(purityPower) : 1;
   let taken = 0;
   Object.assign(leg, { middle: leg.first, displacement: [0, 0] });
   for (const [k, i] of span.entries()) {
@@ -64,13 +66,13 @@ function takeOut(leg, steps, solid, gaps) {
     if (taken + gap / 2 < mass / plateau / 2) leg.middle = leg.first + k + 1;
     taken += gap;
     solid[i] = 1 - gap;
-    const part = scaled(gap > 0.9 ? steps[i] : rate, gap);
+    const part = scaled(gap > nearlyAllGap ? steps[i] : rate, gap);
     steps[i] = minus(steps[i], part);
     leg.displacement = plus(leg.displacement, part);
   }
 }
 
-function gatherBody(entry, legs, steps, solid, body) {
+function gatherBody(entry, legs, steps, solid, body, { shortestEdge }) {
   const edges = [];
   let leg = entry;
   do {
@@ -80,7 +82,7 @@ function gatherBody(entry, legs, steps, solid, body) {
     for (let i = leg.middle, part = 0; i < next.middle + (next === legs[0] ? steps.length : 0); i++) {
       step = plus(step, steps[i % steps.length]);
       part += solid[i % steps.length];
-      if (part < 0.3) continue;
+      if (part < shortestEdge) continue;
       edges.push(step);
       step = [0, 0];
       part = 0;
@@ -92,13 +94,14 @@ function gatherBody(entry, legs, steps, solid, body) {
   return integrateClosed(edges);
 }
 
-function split(steps, gaps, gapKnee) {
-  const legs = pairLegs(findLegs(gaps), steps);
+function split(steps, gaps, constants) {
+  const { gapKnee, longestConnector, leastPoints } = constants;
+  const legs = pairLegs(findLegs(gaps, constants), steps, constants);
   if (legs.length === 0) return [integrateClosed(steps)];
   const solid = steps.map(() => 1);
-  for (const leg of legs) takeOut(leg, steps, solid, gaps);
+  for (const leg of legs) takeOut(leg, steps, solid, gaps, constants);
   const entries = [legs.at(-1), ...legs.filter((leg) => leg.partner.first > leg.first)];
-  const shape = entries.map((entry, body) => gatherBody(entry, legs, steps, solid, body));
+  const shape = entries.map((entry, body) => gatherBody(entry, legs, steps, solid, body, constants));
 
   const knee = gapKnee * perimeter(shape);
   const vertexOf = (leg) => shape[leg.body][leg.vertex % shape[leg.body].length];
@@ -106,10 +109,10 @@ function split(steps, gaps, gapKnee) {
     const [out, back] = [entries[b], entries[b].partner];
     const connector = scaled(minus(out.displacement, back.displacement), 0.5);
     const length = norm(connector) / knee;
-    const gap = scaled(connector, Math.sinh(Math.min(length, 16)) / length || 1);
+    const gap = scaled(connector, Math.sinh(Math.min(length, longestConnector)) / length || 1);
     const shift = minus(plus(vertexOf(out), gap), vertexOf(back));
     shape[b] = shape[b].map((point) => plus(point, shift));
   }
-  const bodies = shape.filter((body) => body.length >= 3);
+  const bodies = shape.filter((body) => body.length >= leastPoints);
   return bodies.length > 0 ? bodies : [shape.flat()];
 }
