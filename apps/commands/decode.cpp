@@ -3,6 +3,7 @@
 #include <shrom/model.hpp>
 
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "commands/commands.hpp"
 #include "commands/summaries.hpp"
 
@@ -10,24 +11,26 @@ namespace shrom::cli {
 namespace {
 
 void run_decode(Call& call) {
+  Outputs outputs;
   std::vector<Index> grid;
   io::TableOptions format;
   const auto paths = call.parse({{"Options",
-                                  {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
+                                  {Outputs::file_option(call, "the outlines"),
                                    grid_option(grid, 1000, "decode a lattice over the latent in place of codes")}},
-                                 table_options(format)},
+                                 table_options(format),
+                                 outputs.options()},
                                 1, 2);
   require_usage((paths.size() == 2) == grid.empty(), "give either a file of codes or --grid");
-  io::check_shapes_output(call.output());
+  outputs.check(call);
   const Model model = Model::load(paths[0]);
   const Codes codes = grid.empty() ? read_codes(paths[1], model, format) : model.grid(grid[0], grid[1]);
   Shapes shapes = model.decode(codes, call.execution());
   call.json.set("outside", call.noticed("far-codes"));
-  if (grid.empty()) return deliver(call, shapes);
+  if (grid.empty()) return outputs.deliver(call, shapes);
 
   shapes.parameters = codes.z.cast<double>();
   for (Index j = 1; j <= model.dimension(); ++j) shapes.parameter_names.push_back(text("z", j));
-  if (io::extension_of(call.output()) != ".svg") return deliver(call, shapes);
+  if (io::extension_of(call.output()) != ".svg") return outputs.deliver(call, shapes);
   for (const auto z : codes.z.rowwise()) shapes.id.push_back(brief(z[0]) + (z.size() > 1 ? ", " + brief(z[1]) : ""));
   io::write_sheet(call.output(), shapes, grid[0]);
   call.json.set("shapes", shapes.size()).set("output", call.output().string());

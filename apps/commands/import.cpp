@@ -1,4 +1,5 @@
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "commands/commands.hpp"
 #include "commands/summaries.hpp"
 
@@ -6,15 +7,16 @@ namespace shrom::cli {
 namespace {
 
 void run_import(Call& call) {
+  Outputs outputs;
   Inputs inputs;
   ScreeningOptions options;
   std::string rejected;
-  const auto paths =
-      call.parse({{"Files", {call.output_option("the shapes: .npz, .csv, .txt or .svg"), rejected_option(rejected)}},
-                  inputs.options(),
-                  {"Screening", options_of(options)}},
-                 1);
-  io::check_shapes_output(call.output());
+  const auto paths = call.parse({{"Files", {Outputs::file_option(call, "the shapes"), rejected_option(rejected)}},
+                                 inputs.options(),
+                                 {"Screening", options_of(options)},
+                                 outputs.options()},
+                                1);
+  outputs.check(call);
   Shapes shapes = inputs.read(call, paths);
   const Screening screening = screen(shapes, options, {}, call.execution());
   report_screening(call, shapes, screening, rejected);
@@ -22,7 +24,7 @@ void run_import(Call& call) {
   require(!kept.empty(), shapes.source, ": screening rejected every shape");
   if (std::ssize(kept) < shapes.size()) shapes = shapes.select_named(kept);
   report_shapes(call, shapes);
-  deliver(call, shapes);
+  outputs.deliver(call, shapes);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <shrom/protocols.hpp>
 
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "commands/commands.hpp"
 #include "commands/summaries.hpp"
 
@@ -55,6 +56,7 @@ void check_schemes(Call& call, const Model* model, const Shapes& observed, const
 }
 
 void run_interpolate(Call& call) {
+  Outputs outputs;
   Inputs inputs;
   InterpolationOptions options;
   ProtocolOptions protocol;
@@ -69,7 +71,7 @@ void run_interpolate(Call& call) {
   upsample_option.get = check.get = nullptr;
   const auto paths = call.parse(
       {{"The frames to make",
-        {call.output_option("the outlines: .npz, .csv, .txt or .svg", true), upsample_option,
+        {Outputs::file_option(call, "the outlines", true), upsample_option,
          option("times", times_file, "FILE",
                 "a table with a column time, and sequence if the times differ between them")}},
        {"The path", options_of(options)},
@@ -81,12 +83,13 @@ void run_interpolate(Call& call) {
          option("boundary-anchors", protocol.boundary_anchors,
                 "also anchor both sides of each topology change, as the paper does"),
          option("truth", truth_file, "FILE", "score against these frames, a noise-free twin of the sequence")}},
-       inputs.options()},
+       inputs.options(),
+       outputs.options()},
       1);
   const bool checking = call.given("check");
   require_usage((factor > 0) + !times_file.empty() + checking == 1, "give one of --upsample, --times and --check");
   require_usage(checking == call.output().empty(), checking ? "--check writes no file" : "name the output with -o");
-  if (!checking) io::check_shapes_output(call.output());
+  if (!checking) outputs.check(call);
   for (const std::string& file : {animation_file, strip_file}) {
     require_usage(file.empty() || !checking, "--check writes no file");
     if (!file.empty()) check_figure_output(file);
@@ -104,7 +107,7 @@ void run_interpolate(Call& call) {
   const Moments moments =
       factor > 0 ? upsample(observed, factor) : read_moments(times_file, observed, inputs.table_format());
   const Shapes frames = interpolate(model, observed, moments, options, call.execution());
-  deliver(call, frames);
+  outputs.deliver(call, frames);
   if (animation_file.empty() && strip_file.empty()) return;
   const report::Film film = film_to_draw(call, io::stem_of(call.output()), frames, observed);
   if (!animation_file.empty()) io::write_file(animation_file, animation_figure(film));

@@ -3,6 +3,7 @@
 #include <shrom/prediction.hpp>
 
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "commands/commands.hpp"
 #include "commands/summaries.hpp"
 
@@ -10,14 +11,16 @@ namespace shrom::cli {
 namespace {
 
 void run_predict(Call& call) {
+  Outputs outputs;
   std::string codes_file;
   io::TableOptions format;
   const auto paths = call.parse({{"Options",
-                                  {call.output_option("the outlines: .npz, .csv, .txt or .svg"),
+                                  {Outputs::file_option(call, "the outlines"),
                                    option("codes", codes_file, "OUT", "also write the predicted codes, as CSV")}},
-                                 table_options(format)},
+                                 table_options(format),
+                                 outputs.options()},
                                 2, 2);
-  io::check_shapes_output(call.output());
+  outputs.check(call);
   const Model model = Model::load(paths[0]);
   const Settings settings = read_settings(paths[1], model, format);
   const Prediction prediction = predict(model, settings, call.execution());
@@ -27,7 +30,7 @@ void run_predict(Call& call) {
     if (prediction.outside[i]) outside.push_back(shapes.name(i));
   }
   if (!codes_file.empty()) write_codes(codes_file, {.z = prediction.codes, .id = shapes.id});
-  deliver(call, shapes);
+  outputs.deliver(call, shapes);
   call.json.set("error_bound", prediction.errors).set("outside", outside.size()).set("outside_shapes", outside);
   call.say(text("Nine times in ten, 1 - IoU is below a row's error_bound, whose median is ",
                 brief(core::median(prediction.errors)), "."));

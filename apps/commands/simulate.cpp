@@ -3,6 +3,7 @@
 #include <shrom/shape_classes.hpp>
 
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "commands/commands.hpp"
 #include "commands/summaries.hpp"
 #include "jet/campaign.hpp"
@@ -41,6 +42,7 @@ std::vector<jet::Shot> read_shots(const std::string& path, jet::CampaignOptions 
 }
 
 void run_simulate(Call& call) {
+  Outputs outputs;
   jet::CampaignOptions plan;
   jet::Camera camera;
   io::TableOptions format;
@@ -62,7 +64,7 @@ void run_simulate(Call& call) {
   delay.get = nullptr;
   call.parse(
       {{"The campaign",
-        {call.output_option("the frames: .npz, .csv, .txt or .svg"),
+        {Outputs::file_option(call, "the frames"),
          option("frames", plan.frames, {1, 1e8}, "in all; with --films, in each film (500)"),
          option("frames-per-shot", plan.frames_per_shot, {1, 1e6}, "each at a random moment of its part of the window"),
          option("duration", plan.duration, {1e-3, longest_flight}, "of the window, in microseconds"), delay,
@@ -77,9 +79,10 @@ void run_simulate(Call& call) {
          option("pixel", camera.pixel, {0.01, 20}, "in micrometres"),
          option("truth", truth_file, "OUT", "also write the same frames without noise or rounding")}},
        table_options(format),
+       outputs.options(),
        class_group},
       0);
-  io::check_shapes_output(call.output());
+  outputs.check(call);
   if (!truth_file.empty()) io::check_shapes_output(truth_file);
   if (std::ranges::any_of(class_group.options, [&](const Option& entry) { return call.given(entry.name); })) {
     for (const char* name : {"frames", "frames-per-shot", "duration", "delay", "films", "frame-rate", "parameters",
@@ -90,7 +93,7 @@ void run_simulate(Call& call) {
     const Shapes shapes =
         perturbed_classes(bases.empty() ? emulsion_drops() : inputs.read_if_named(call, bases), class_options);
     report_shapes(call, shapes);
-    return deliver(call, shapes);
+    return outputs.deliver(call, shapes);
   }
   require_usage(films == 0 || plan.delay < 0.0, "a film has no single --delay");
   require_usage(films > 0 || rate == 0.0, "--frame-rate goes with --films");
@@ -107,10 +110,10 @@ void run_simulate(Call& call) {
   const std::vector<jet::Shot> shots =
       waveforms.empty() ? jet::plan_campaign(plan) : read_shots(waveforms, plan, format);
   Shapes shapes = jet::simulate(shots, ohnesorge, call.execution());
-  if (!truth_file.empty()) io::write_shapes(truth_file, shapes);
+  if (!truth_file.empty()) outputs.write_beside(call, truth_file, shapes);
   if (camera.noise > 0.0 || camera.round) shapes = jet::photograph(shapes, camera, plan.seed, call.execution().threads);
   report_shapes(call, shapes);
-  deliver(call, shapes);
+  outputs.deliver(call, shapes);
 }
 
 }  // namespace

@@ -142,13 +142,4 @@ void report_shapes(Call& call, const Shapes& shapes) {
   if (!known.empty()) call.say("With " + joined(known, ", ") + ".");
 }
 
-void deliver(Call& call, const Shapes& shapes) {
-  io::write_shapes(call.output(), shapes, call.execution().threads);
-  if (shapes.are_described() && io::extension_of(call.output()) == ".txt")
-    call.notice("A .txt file holds the points alone; .csv and .npz keep labels, times and parameters too.");
-  call.json.set("shapes", shapes.size()).set("output", call.output().string());
-  call.say(
-      text("Wrote ", shapes.size(), shapes.size() == 1 ? " shape to " : " shapes to ", call.output().string(), "."));
-}
-
 }  // namespace shrom::cli

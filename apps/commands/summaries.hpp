@@ -31,7 +31,4 @@ void report_model(Call& call, const Model& model);
 /// Prints how many shapes and bodies there are, and what is known about them.
 void report_shapes(Call& call, const Shapes& shapes);
 
-/// Writes the shapes to the command's output, and says so.
-void deliver(Call& call, const Shapes& shapes);
-
 }  // namespace shrom::cli

@@ -229,6 +229,8 @@ ArrayBytes text_array_bytes(std::span<const std::string> texts, std::vector<Inde
   }};
 }
 
+std::string double_array_header(const std::vector<Index>& shape) { return npy_header(type_code<double>(), shape); }
+
 template <class T>
 MatrixOf<T> read_npy(const std::filesystem::path& path) {
   const InputFile file(path);

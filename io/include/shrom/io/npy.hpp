@@ -66,6 +66,8 @@ template <class T>
 [[nodiscard]] ArrayBytes matrix_bytes(const ViewOf<T>& matrix);
 /// Borrowed UTF-8 texts, as NumPy's Unicode type.
 [[nodiscard]] ArrayBytes text_array_bytes(std::span<const std::string> texts, std::vector<Index> shape);
+/// What comes before the values in a file of doubles in C order, for a writer that makes them as it goes.
+[[nodiscard]] std::string double_array_header(const std::vector<Index>& shape);
 
 /// A matrix of float, double or Index. A 1-D array gives one row. Throws InputError.
 template <class T>

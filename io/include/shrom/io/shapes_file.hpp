@@ -2,6 +2,7 @@
 
 #include <shrom/geometry/shapes.hpp>
 #include <shrom/io/read_options.hpp>
+#include <shrom/io/write_options.hpp>
 
 #include <filesystem>
 #include <span>
@@ -16,11 +17,18 @@ namespace shrom::io {
 [[nodiscard]] geometry::Shapes read_shapes(std::span<const std::filesystem::path> paths,
                                            const ReadOptions& options = {});
 
-/// Writes .npz, .csv, .txt (rows of x y, with a blank line after each shape) or .svg (a contact sheet), as the
-/// extension says. The file appears whole or not at all. Throws Error.
+/// What write_shapes takes, for messages and help.
+inline constexpr std::string_view shapes_extensions = ".npz, .csv, .txt, .svg, .npy or .stl";
+
+/// Writes .npz, .csv, .txt (rows of x y, with a blank line after each shape), .svg (a contact sheet), .npy (a field of
+/// doubles, (T, ny, nx) or for one shape (ny, nx)) or .stl (bodies of revolution; several shapes go to NAME-0000.stl
+/// and so on), as the extension says. Each file appears whole or not at all. Throws Error.
+WrittenShapes write_shapes(const std::filesystem::path& path, const geometry::Shapes& shapes,
+                           const WriteOptions& options);
+/// The same with the default options.
 void write_shapes(const std::filesystem::path& path, const geometry::Shapes& shapes, int threads = 0);
 
-/// Throws what write_shapes would throw for this path. For use before long work.
-void check_shapes_output(const std::filesystem::path& path);
+/// Throws what write_shapes would throw for this path and these options. For use before long work.
+void check_shapes_output(const std::filesystem::path& path, const WriteOptions& options = {});
 
 }  // namespace shrom::io

@@ -1,31 +1,52 @@
+#include <shrom/geometry/clean.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/io/svg.hpp>
 
 #include "shapes/formats.hpp"
+#include "shapes/output/exports.hpp"
 
 namespace shrom::io {
 namespace {
 
-/// The extension, if it is one that shapes can be written under.
-std::string output_format(const std::filesystem::path& path) {
+/// The extension, if it is one that shapes can be written under with these options.
+std::string output_format(const std::filesystem::path& path, const FieldOptions& field) {
+  constexpr std::array<std::string_view, 6> formats{".npz", ".csv", ".txt", ".svg", ".npy", ".stl"};
   std::string extension = extension_of(path);
-  require(extension == ".npz" || extension == ".csv" || extension == ".txt" || extension == ".svg", "cannot write ",
-          path.string(), ": the name must end in .npz, .csv, .txt or .svg");
+  require(std::ranges::count(formats, extension) > 0, "cannot write ", path.string(), ": the name must end in ",
+          shapes_extensions);
+  const bool asks_for_field = field.kind != FieldKind::fraction || field.revolved || !field.cells.empty() || field.box;
+  require(extension == ".npy" || !asks_for_field, "cannot write ", path.string(),
+          ": the options for a field and its grid go with a .npy file");
+  check_field_options(field);
   return extension;
+}
+
+void check_each_shape(const Shapes& shapes) {
+  for (Index i = 0; i < shapes.size(); ++i) {
+    with_place([&] { return shapes.place(i); }, [&] { geometry::check_limits(shapes[i]); });
+  }
 }
 
 }  // namespace
 
-void write_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
-  const std::string format = output_format(path);
-  if (format == ".npz") return write_npz_shapes(path, shapes);
-  if (format == ".csv") return write_csv_shapes(path, shapes, threads);
-  if (format == ".txt") return write_txt_shapes(path, shapes);
-  write_sheet(path, shapes);
+WrittenShapes write_shapes(const std::filesystem::path& path, const Shapes& shapes, const WriteOptions& options) {
+  const std::string format = output_format(path, options.field);
+  if (format == ".npy" || format == ".stl") check_each_shape(shapes);
+  if (format == ".npy") return {.files = {path}, .field = write_npy_fields(path, shapes, options)};
+  if (format == ".stl") return {.files = write_stl_surfaces(path, shapes, options)};
+  if (format == ".npz") write_npz_shapes(path, shapes);
+  if (format == ".csv") write_csv_shapes(path, shapes, options.execution.threads);
+  if (format == ".txt") write_txt_shapes(path, shapes);
+  if (format == ".svg") write_sheet(path, shapes);
+  return {.files = {path}};
 }
 
-void check_shapes_output(const std::filesystem::path& path) {
-  output_format(path);
+void write_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
+  write_shapes(path, shapes, WriteOptions{.execution = {.threads = threads}});
+}
+
+void check_shapes_output(const std::filesystem::path& path, const WriteOptions& options) {
+  output_format(path, options.field);
   check_writable(path);
 }
 
