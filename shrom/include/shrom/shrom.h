@@ -72,6 +72,15 @@ typedef struct shrom_field {
   int inside_below; /* 0 if bodies are where the field is above the level, and 1 if where it is below. */
 } shrom_field;
 
+/* A solver's own grid, to be filled. The cell with its centre at (x0 + i dx, y0 + j dy) is values[i + j * stride], for
+ * i < nx and j < ny. dx and dy may differ, and be negative. */
+typedef struct shrom_grid {
+  double* values;
+  ptrdiff_t nx, ny;
+  ptrdiff_t stride; /* 0 means nx. A larger one steps over ghost cells, which are left alone. */
+  double x0, y0, dx, dy;
+} shrom_grid;
+
 /* NOLINTEND(readability-identifier-naming) */
 
 const char* shrom_version(void);
@@ -89,8 +98,10 @@ shrom_status shrom_shapes_read(const char* path, shrom_shapes** shapes);
 /* The same with the commands' options for reading, as in "split-bodies=on table=\"my runs.csv\"", or null. */
 shrom_status shrom_shapes_read_with(const char* path, const char* options, const shrom_execution* execution,
                                     shrom_shapes** shapes);
-/* As .npz, .csv, .txt or .svg. */
+/* As .npz, .csv, .txt, .svg, .npy (a field) or .stl (bodies of revolution). */
 shrom_status shrom_shapes_write(const shrom_shapes* shapes, const char* path);
+/* The same with the commands' options for writing, as in "field=level-set cells=512x128 grid-box=0,0,8,2", or null. */
+shrom_status shrom_shapes_write_with(const shrom_shapes* shapes, const char* path, const char* options);
 void shrom_shapes_free(shrom_shapes* shapes);
 
 /* Appends a copy. All shapes are added before anything is set for each of them. */
@@ -180,6 +191,18 @@ shrom_status shrom_decode(const shrom_model* model, const float* code, const shr
 /* The derivative of the features by the code: features x dimension numbers. */
 shrom_status shrom_decoder_jacobian(const shrom_model* model, const float* code, shrom_workspace* workspace,
                                     float* jacobian);
+
+/* These two fill a grid, and allocate nothing once the workspace has seen shapes as large. The shape may reach beyond
+ * the grid. A line is four numbers: a point and a direction. docs/exporting.md tells more. */
+
+/* The exact share of each cell that the shape covers: of its area if `axis` is null, and else of its volume about that
+ * line, which is parallel to x or y. */
+shrom_status shrom_fill_fractions(const shrom_shape* shape, const double* axis, shrom_workspace* workspace,
+                                  const shrom_grid* grid);
+/* The exact distance to the interface, negative inside. Edges on the `count` lines in `walls` are no interface. `walls`
+ * may be null if there are none. */
+shrom_status shrom_fill_level_set(const shrom_shape* shape, const double* walls, ptrdiff_t count,
+                                  shrom_workspace* workspace, const shrom_grid* grid);
 
 /* Many shapes at a time, in parallel. The caller frees each new set. */
 

@@ -95,6 +95,29 @@ TEST_CASE("the C interface adds no allocation to encoding and decoding", "[alloc
   shrom_model_free(model);
 }
 
+TEST_CASE("filling a host's grid allocates nothing once the workspace is warm", "[allocation]") {
+  const shrom::Shapes shapes = pixel_drops();
+  const std::array<double, 4> line{0, 0, 1, 0};
+  shrom::Matrix values(50, 80);
+  const shrom_grid grid{values.data(), values.cols(), values.rows(), 0, -40, -25, 1, 1};
+  shrom_workspace* workspace = nullptr;
+  REQUIRE(shrom_workspace_new(&workspace) == SHROM_OK);
+
+  int failures = 0;
+  const auto fill_all = [&] {
+    for (shrom::Index i = 0; i < shapes.size(); ++i) {
+      const shrom_shape shape{shapes.points[0].data(), shapes[i].offsets.data(), shapes[i].bodies()};
+      failures += shrom_fill_fractions(&shape, nullptr, workspace, &grid);
+      failures += shrom_fill_fractions(&shape, line.data(), workspace, &grid);
+      failures += shrom_fill_level_set(&shape, line.data(), 1, workspace, &grid);
+    }
+  };
+  CHECK(allocations_in(fill_all) > 0);
+  CHECK(allocations_in(fill_all) == 0);
+  CHECK(failures == 0);
+  shrom_workspace_free(workspace);
+}
+
 TEST_CASE("a training step allocates nothing in the steady state", "[allocation]") {
   const std::string variant = GENERATE("", "dropout=0.1 isometry=0.001 rarity=1", "chart=plain nadam=on");
   const int threads = GENERATE(1, 2);
