@@ -8,6 +8,7 @@ namespace shrom::cli {
 extern const Command demo_command;
 extern const Command simulate_command;
 extern const Command import_command;
+extern const Command measure_command;
 extern const Command fit_command;
 extern const Command encode_command;
 extern const Command decode_command;

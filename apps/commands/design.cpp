@@ -2,33 +2,10 @@
 
 #include "cli/inputs.hpp"
 #include "commands/commands.hpp"
+#include "commands/result_table.hpp"
 
 namespace shrom::cli {
 namespace {
-
-std::string cell_for_people(const io::Column& column, Index row) {
-  if (const auto* texts = std::get_if<io::Column::Texts>(&column.values)) return (*texts)[row];
-  const double number = std::get<io::Column::Numbers>(column.values)[row];
-  if (column.name == "outside") return number > 0 ? "yes" : "no";
-  return column.name == "rank" ? text(number) : brief(number);
-}
-
-/// The first rows for people, and all of them for --json.
-void report_settings(Call& call, const io::Columns& settings) {
-  constexpr Index most_shown = 20;
-  std::vector<std::vector<std::string>> table(1 + settings.rows());
-  std::vector<Json> rows(settings.rows());
-  for (const io::Column& column : settings) {
-    table[0].push_back(column.name);
-    for (Index i = 0; i < settings.rows(); ++i) {
-      std::visit([&](const auto& values) { rows[i].set(column.name, values[i]); }, column.values);
-      table[1 + i].push_back(cell_for_people(column, i));
-    }
-  }
-  call.json.set("settings", rows);
-  table.resize(1 + std::min(settings.rows(), most_shown));
-  call.say(tabulate(table));
-}
 
 void run_design(Call& call) {
   Inputs inputs;
@@ -47,7 +24,7 @@ void run_design(Call& call) {
   const Designs found = design(model, inputs.read(call, std::span(paths).subspan(1)), options, call.execution());
   if (!outlines_file.empty()) io::write_shapes(outlines_file, found.outlines);
   io::write_csv(call.output(), found.settings);
-  report_settings(call, found.settings);
+  report_table(call, "settings", found.settings);
   call.json.set("output", call.output().string());
   call.say(text("Wrote ", found.settings.rows(), " settings to ", call.output().string(),
                 "; iou is that of the predicted shape with the target."));

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
       demo_command,         //
       simulate_command,     //
       import_command,       //
+      measure_command,      //
       fit_command,          //
       encode_command,       //
       decode_command,       //

@@ -14,8 +14,8 @@ endfunction()
 
 shrom_embed(page page.html)
 shrom_embed(style page.css)
-shrom_embed(scripts data.js geometry.js splitting.js separation.js decoding.js views.js dots.js map.js explorer.js
-            films.js parameters.js main.js)
+shrom_embed(scripts data.js geometry.js splitting.js separation.js symmetry.js decoding.js views.js dots.js map.js
+            explorer.js films.js parameters.js main.js)
 file(CONFIGURE OUTPUT embedded.hpp @ONLY CONTENT
      "#pragma once\n#include <string_view>\nnamespace shrom::report::embedded {\n@embedded@}\n")
 target_include_directories(shrom_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

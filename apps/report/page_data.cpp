@@ -4,6 +4,7 @@
 #include <shrom/geometry/crossings.hpp>
 #include <shrom/geometry/separation.hpp>
 #include <shrom/geometry/splitting.hpp>
+#include <shrom/geometry/symmetry.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/svg.hpp>
 
@@ -71,6 +72,25 @@ Json separation_data() {
   return data.set("mostShrinking", Separator::most_shrinking).set("mostPush", Separator::most_push);
 }
 
+std::vector<Json> lines_data(std::span<const geometry::Line> lines) {
+  const auto pair = [](const geometry::Point& point) { return std::vector{point.x(), point.y()}; };
+  std::vector<Json> data;
+  for (const geometry::Line& line : lines)
+    data.emplace_back().set("origin", pair(line.origin)).set("direction", pair(line.direction));
+  return data;
+}
+
+Json constraints_data(const geometry::Domain& constraints) {
+  using geometry::Symmetriser;
+  Json data;
+  data.set("axes", constraints.axis ? lines_data({&*constraints.axis, 1}) : std::vector<Json>());
+  data.set("mirrors", lines_data(constraints.mirrors)).set("walls", lines_data(constraints.walls));
+  data.set("nearLine", Representation::near_line).set("leastRadius", Symmetriser::least_radius);
+  return data.set("deepest", Symmetriser::deepest)
+      .set("ripple", Symmetriser::ripple)
+      .set("flatSlope", Symmetriser::flat_slope);
+}
+
 Json representation_data(const Representation& representation) {
   const RepresentationOptions& options = representation.options;
   Json data;
@@ -78,6 +98,7 @@ Json representation_data(const Representation& representation) {
   data.set("curveWidth", representation.curve_width()).set("gapUnit", representation.gap_unit());
   data.set("untangle", options.untangle).set("hasHoles", representation.has_holes);
   data.set("splitting", splitting_data()).set("separation", separation_data());
+  data.set("constraints", constraints_data(representation.constraints));
   data.set("mostRoundsAPoint", static_cast<Index>(geometry::Untangler::most_rounds_a_point));
   return data.set("sizeByLength", options.size_by == SizeBy::length).set("leastArea", representation.least_area);
 }
@@ -86,7 +107,8 @@ std::string caption_of(const Shapes& shapes, Index i) {
   std::string caption = shapes.name(i);
   if (!shapes.label.empty() && !shapes.label[i].empty()) caption += " \u00b7 " + shapes.label[i];
   if (!shapes.sequence.empty() && !shapes.sequence[i].empty()) caption += " \u00b7 sequence " + shapes.sequence[i];
-  if (!shapes.time.empty() && std::isfinite(shapes.time[i])) caption += text(" \u00b7 t = ", shapes.time[i]);
+  if (!shapes.time.empty() && std::isfinite(shapes.time[i]))
+    caption += text(" \u00b7 t = ", shapes.time[i], shapes.time_unit.empty() ? "" : " ", shapes.time_unit);
   return caption;
 }
 
@@ -220,6 +242,9 @@ Json page_data(const Atlas& atlas, const Shapes& sequences, const Execution& exe
   data.set("dimension", model.dimension()).set("typicalSize", model.typical_size);
   data.set("yDown", atlas.given.y_points_down()).set("representation", representation_data(model.representation));
   data.set("decoder", decoder_data(model.codec.decoder, model.codec.chart)).set("map", map_data(atlas));
+  geometry::Domain domain = model.domain;
+  domain.take_over(atlas.given);
+  data.set("lengthUnit", domain.length_unit).set("timeUnit", domain.time_unit);
   data.set("films", films_data(model, sequences, execution));
   if (model.parameter_map) data.set("parameters", parameters_data(atlas, *model.parameter_map));
   return data;

@@ -116,8 +116,8 @@ std::string scores_panel(const Atlas& atlas, const Execution& execution) {
 std::string losses_panel(const Matrix& history) {
   if (history.rows() == 0) return "";
   const auto column = [&](Index c) { return std::vector(history.col(c).begin(), history.col(c).end()); };
-  std::string charts =
-      loss_chart("reconstruction loss", column(0), {{{"training", column(1)}, {"validation", column(4)}}});
+  std::string charts = loss_chart("reconstruction loss", column(0),
+                                  {{{"training", column(1)}, {"validation", column(history.cols() - 1)}}});
   for (const auto& [name, c] : {std::pair("graph loss", 2), {"isometry loss", 3}}) {
     if ((history.col(c).array() > 0).any()) charts += loss_chart(name, column(0), {{{"training", column(c)}}});
   }

@@ -25,7 +25,8 @@ Index nearest_time(std::span<const double> times, double time) {
 }
 
 /// With digits enough to tell apart times that are a thousandth of the film apart.
-std::string time_label(const Film& film, Index frame, std::string_view unit) {
+std::string time_label(const Film& film, Index frame) {
+  const std::string& unit = film.frames.time_unit;
   const std::vector<double>& times = film.frames.time;
   const double digits = 4 + std::log10(std::abs(times[frame]) / (times.back() - times.front()));
   return text("t = ", std::setprecision(static_cast<int>(std::fmin(std::fmax(digits, 4), 15))), times[frame],
@@ -99,7 +100,7 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
   double widest_time = 0.0;
   for (const StripMoment& moment : moments) {
     window = window.with(moment.box);
-    widest_time = std::max(widest_time, text_width(time_label(films[0], moment.frames[0], options.time_unit)));
+    widest_time = std::max(widest_time, text_width(time_label(films[0], moment.frames[0])));
   }
   const Point largest = window.size();
   double widest_name = 0.0;
@@ -130,8 +131,8 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
                       .with(box_around(centre_of(counts[down ? 0 : 1] - 1, m), cell.array() - 2)),
                   band);
     }
-    drawing.label(head(down, centre_of(0, m)), time_label(films[0], frames[0], options.time_unit),
-                  down ? Anchor::end : Anchor::middle, paint::quiet);
+    drawing.label(head(down, centre_of(0, m)), time_label(films[0], frames[0]), down ? Anchor::end : Anchor::middle,
+                  paint::quiet);
     for (Index f = 0; f < std::ssize(films); ++f) {
       const Placement place = fit_into(box_around(moments[m].origin + middle(window), largest),
                                        box_around(centre_of(f, m), room), films[0].frames.y_points_down());
@@ -148,7 +149,7 @@ std::string strip_figure(std::span<const Film> films, const StripOptions& option
   if (any_observed) keys = drawing.key(keys, "observed frame", band);
   if (truth) keys = drawing.key(keys, films[0].name, R"( fill="#dde1e6")");
   const Point bar(std::max(end.x(), keys.x() + 150), keys.y());
-  drawing.scale_bar(bar, room.x() / largest.x(), options.length_unit);
+  drawing.scale_bar(bar, room.x() / largest.x(), films[0].frames.length_unit);
   return drawing.svg(bar + Point(14, 18), "Film strip");
 }
 
@@ -180,11 +181,11 @@ std::string animation_figure(const Film& film) {
                         R"(s" repeatCount="indefinite"/>)", '\n'));
     drawing.shape(film.frames[i], place, film.observed[i] ? R"( fill="#fdf3dc" stroke="#a66f00")" : paint::decoded);
     drawing.box(box_around(on_track(i), {6, 14}), R"( fill="#1f5c99")");
-    drawing.label({20, room.high.y() + 46}, time_label(film, i, "") + (film.observed[i] ? ", observed" : ""),
+    drawing.label({20, room.high.y() + 46}, time_label(film, i) + (film.observed[i] ? ", observed" : ""),
                   Anchor::start);
     drawing.markup("</g>\n");
   }
-  drawing.scale_bar(room.high + Point(0, 46), place.scale.x(), "");
+  drawing.scale_bar(room.high + Point(0, 46), place.scale.x(), film.frames.length_unit);
   return drawing.svg(room.high + Point(20, 62), film.name);
 }
 

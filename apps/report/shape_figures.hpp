@@ -24,8 +24,6 @@ struct StripOptions {
   std::optional<double> from;  ///< The span of time to show, if not the first film's.
   std::optional<double> to;
   bool truth = false;  ///< Whether the first film is the truth, and lies behind each of the others.
-  std::string time_unit;
-  std::string length_unit;
 };
 
 /// Films side by side and to one scale, at evenly spaced times.

@@ -43,8 +43,6 @@ struct FigureCall {
             option("truth", strip.truth, "strip: the first film is the truth, and lies behind the others"),
             time("from", strip.from, "strip: the first time"),
             time("to", strip.to, "strip: the last time"),
-            option("time-unit", strip.time_unit, "TEXT", "strip: for the times"),
-            option("length-unit", strip.length_unit, "TEXT", "strip: for the scale bar"),
             option("centre", centre, "overlay: bring each pair's centroids together")};
   }
 

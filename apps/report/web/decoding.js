@@ -43,11 +43,28 @@ function decodeWith(network, input, { size, position = [0, 0], angle = 0 }) {
     }
     shape = separate(shape, form.separation);
   }
+  shape = posed(shape, size, position, angle);
+  return form.untangle ? constrained(shape, size, position) : shape;
+}
+
+function posed(shape, size, position, angle) {
+  const form = data.representation;
   const length = perimeter(shape);
   const own = form.sizeByLength ? length : Math.sqrt(Math.max(area(shape), form.leastArea * length ** 2));
   const centre = centroid(shape);
   const place = (point) => plus(position, turned(scaled(minus(point, centre), own > 0 ? size / own : 0), angle));
   return shape.map((body) => body.map(place));
+}
+
+/** Gives a posed shape the corpus's symmetry and walls. */
+function constrained(shape, size, origin) {
+  const form = data.representation;
+  const { axes, mirrors, walls, nearLine } = form.constraints;
+  for (const { direction } of axes) shape = aboutAxis(shape, { origin, direction }, form);
+  for (const { direction } of mirrors) shape = aboutMirror(shape, { origin, direction });
+  const snap = (point, line) => (Math.abs(heightAbove(line, point)) < nearLine * size ? footOn(line, point) : point);
+  shape = posed(shape, size, [...axes, ...mirrors].reduce(snap, origin), 0);
+  return walls.reduce((open, wall) => ontoWall(open, wall, form.constraints), shape);
 }
 
 const decode = (code) => decodeWith(data.decoder, code.slice(0, data.dimension), { size: data.typicalSize });

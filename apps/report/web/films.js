@@ -33,7 +33,7 @@ function startFilms() {
     );
     const words = `${observed ? "observed" : "interpolated"} · ${bodies} ${bodies === 1 ? "body" : "bodies"}`;
     showStatus(byId("frame-kind"), words, observed ? "marked" : "");
-    byId("clock").value = `t = ${rounded(film.times[i], (slider.max - slider.min) / 10)}`;
+    byId("clock").value = `t = ${rounded(film.times[i], (slider.max - slider.min) / 10)} ${data.timeUnit}`.trim();
     const spot = `${map.line([filmCodes(film)[i]])}h0`;
     map.mark([...paths, ["spot-halo", spot], ["spot", spot]]);
   };

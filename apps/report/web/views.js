@@ -71,7 +71,7 @@ function showShapes(view, layers, box = boxOf(layers.flatMap(([shape]) => shape)
   view.replaceChildren(
     ...layers.map(([shape, kind]) => shapeElement(shape, kind, box, [width / 2, height / 2 - 8], room)),
     svgElement("line", { class: "scale", x1: 10, x2: 10 + length * zoom, y1: height - 11, y2: height - 11 }),
-    svgElement("text", { x: 16 + length * zoom, y: height - 7 }, brief(length)),
+    svgElement("text", { x: 16 + length * zoom, y: height - 7 }, `${brief(length)} ${data.lengthUnit}`.trim()),
   );
 }
 

@@ -41,9 +41,7 @@ void Shapes::add(ShapeView shape) {
 void Shapes::set_scene(const Shapes& other) {
   pixel_size = other.pixel_size;
   frame_bounds = other.frame_bounds;
-  axis = other.axis;
-  walls = other.walls;
-  mirrors = other.mirrors;
+  domain() = other.domain();
   y_down = other.y_down;
 }
 

@@ -100,7 +100,7 @@ Image every_nth(const MatrixViewF& image, Index n) {
   return Strided(image.data(), (image.rows() + n - 1) / n, (image.cols() + n - 1) / n, {n * image.outerStride(), n});
 }
 
-Image lit_background(const Image& image, float typical) {
+Background Background::of_lit_pixels(const Image& image, float typical) {
   constexpr Index blocks_a_side = 50;  // Light varies slowly, so a coarse grid follows it.
   const Index block = std::max(least_block, std::min(image.rows(), image.cols()) / blocks_a_side);
   const Image means = block_means(image, block);
@@ -108,7 +108,11 @@ Image lit_background(const Image& image, float typical) {
   for (Index y = 0; y < grid.rows(); ++y) {
     for (Index x = 0; x < grid.cols(); ++x) grid(y, x) = lit_brightness_near(means, y, x, typical);
   }
-  const Background coarse(std::move(grid), block);
+  return {std::move(grid), block};
+}
+
+Image lit_background(const Image& image, float typical) {
+  const Background coarse = Background::of_lit_pixels(image, typical);
   Image background(image.rows(), image.cols());
   RowF row(image.cols());
   for (Index y = 0; y < image.rows(); ++y) {

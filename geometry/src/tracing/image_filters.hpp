@@ -23,6 +23,9 @@ class Background {
   /// From its values at the centres of blocks of so many pixels.
   Background(Image grid, Index block) : block_(block), grid_(std::move(grid)) {}
 
+  /// As lit_background() has it. Here a dark part that is open to the border is no shadow, however large it is.
+  [[nodiscard]] static Background of_lit_pixels(const Image& image, float typical);
+
   /// The typical brightness.
   [[nodiscard]] float median() const;
   /// Interpolates one row of the frame.

@@ -9,10 +9,14 @@
 namespace shrom::geometry {
 namespace {
 
-/// Whether the values run from about 0 to about 1, as a volume fraction does.
-bool spans_unit_range(const ImageSurvey& survey) {
+/// Whether the values run from about 0 to about 1, as a volume fraction does. A level set may happen to as well, but
+/// few of its values lie so near to 0.
+bool holds_fractions(const MatrixViewF& image, const ImageSurvey& survey) {
   constexpr double overshoot = 0.05;  // A solver leaves values a little outside the range.
-  return std::abs(survey.low) < overshoot && std::abs(survey.high - 1) < overshoot;
+  constexpr float rounding = 1e-3F;
+  if (std::abs(survey.low) >= overshoot || std::abs(survey.high - 1) >= overshoot) return false;
+  const auto values = image.array();
+  return survey.low > -rounding || 2 * (values < overshoot || values > 1 - overshoot).count() > image.size();
 }
 
 /// The share of the outermost pixels that meet the test.
@@ -118,8 +122,10 @@ ImageKind guess_kind(const MatrixViewF& image, const ImageSurvey& survey) {
   const float range = survey.high - survey.low;
   if (range == 0) return survey.high == 1 || survey.high == brightest_white ? ImageKind::mask : ImageKind::frame;
   if (holds_shifted_labels(image, survey)) return ImageKind::labels;
-  const bool quiet = survey.noise < level_set_noise * range;
-  const bool fraction = spans_unit_range(survey);
+  // On a coarse grid, the level set's own curvature looks like noise.
+  const double curvature = 1 / static_cast<double>(std::max(image.rows(), image.cols()));
+  const bool quiet = survey.noise < std::max(level_set_noise, curvature) * range;
+  const bool fraction = survey.has_fractions;
   if (quiet && !fraction && survey.low < 0 && survey.high > 0) return ImageKind::field;
 
   const auto values = image.array();
@@ -204,13 +210,14 @@ void check_finite(const MatrixViewF& image) {
 ImageSurvey survey_image(const MatrixViewF& image) {
   check_finite(image);
   ImageSurvey survey{.low = image.minCoeff(), .high = image.maxCoeff(), .noise = pixel_noise(image)};
+  survey.has_fractions = holds_fractions(image, survey);
   survey.kind = guess_kind(image, survey);
   return survey;
 }
 
 float edge_level(const ImageSurvey& survey) {
   if (survey.low == survey.high) return survey.high > 0 ? survey.high / 2 : survey.high;
-  if (survey.kind == ImageKind::field && spans_unit_range(survey)) return 0.5F;
+  if (survey.kind == ImageKind::field && survey.has_fractions) return 0.5F;
   return survey.low < 0 && survey.high > 0 ? 0.0F : (survey.low + survey.high) / 2;
 }
 
@@ -225,6 +232,11 @@ Polarity mask_polarity(const MatrixViewF& image, const ImageSurvey& survey, floa
   const Index right = image.cols() - 1;
   const int corners =
       above(image(0, 0)) + above(image(0, right)) + above(image(bottom, 0)) + above(image(bottom, right));
+  if (survey.kind == ImageKind::field) {
+    // Where the corners do not tell, custom does: a fraction is high inside, and a level set is negative there.
+    const bool is_dark = corners == 2 ? !survey.has_fractions : corners > 2;
+    return is_dark && survey.low < level ? Polarity::dark : Polarity::bright;
+  }
   constexpr double usual_border_share = 0.6;     // Clearly over half, since bodies may lie along the border.
   constexpr double boolean_border_share = 0.95;  // In a mask of true and false, true is seldom the background.
   const bool is_boolean = survey.kind == ImageKind::mask && survey.high == 1;

@@ -8,10 +8,11 @@
 namespace shrom::geometry {
 
 struct ImageSurvey {
-  float low;       ///< The least value.
-  float high;      ///< The greatest value.
-  double noise;    ///< The standard deviation of a pixel.
-  ImageKind kind;  ///< What it looks like.
+  float low;                   ///< The least value.
+  float high;                  ///< The greatest value.
+  double noise;                ///< The standard deviation of a pixel.
+  ImageKind kind;              ///< What it looks like.
+  bool has_fractions = false;  ///< Whether its values are those of a volume fraction.
 };
 
 /// Throws InputError, naming the pixel, if a value is not finite.

@@ -1,4 +1,5 @@
 #include <shrom/core/error.hpp>
+#include <shrom/core/statistics.hpp>
 #include <shrom/geometry/level_set.hpp>
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/tracing.hpp>
@@ -23,6 +24,16 @@ double speck_of(const Shape& traced) {
   return std::min(speck_area, largest / specks_in_largest);
 }
 
+/// What is dark along the border is taken for a shadow, unless the bodies there are asked for.
+Background background_of(const Image& frame, const TraceOptions& options) {
+  constexpr Index sample_spacing = 4;  // Pixels.
+  constexpr double lit_rank = 0.8;     // Bodies and floor may cover over half of the frame, but hardly so much.
+  if (options.border != Border::keep) return Background(frame);
+  const Image sample = every_nth(frame, std::min({sample_spacing, frame.rows(), frame.cols()}));
+  const double typical = core::quantile({sample.data(), sample.data() + sample.size()}, lit_rank);
+  return typical > 0.0 ? Background::of_lit_pixels(frame, static_cast<float>(typical)) : Background(frame);
+}
+
 Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const TraceOptions& options) {
   const float level = frame_level(options);
   if (survey.low == survey.high) return {};
@@ -32,7 +43,7 @@ Bodies trace_frame(const MatrixViewF& image, const ImageSurvey& survey, const Tr
   field.array() -= field.minCoeff();
 
   // The field becomes the depth below the edge's grey.
-  const Background background(field);
+  const Background background = background_of(field, options);
   const float depth = least_depth(survey.noise, survey.high - survey.low);
   RowF light(field.cols());
   for (Index y = 0; y < field.rows(); ++y) {

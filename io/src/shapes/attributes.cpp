@@ -33,7 +33,23 @@ Index parameter_column(geometry::Attributes& attributes, const std::string& name
   return column;
 }
 
+/// Takes a column such as axis or length_unit for a part of the domain, if it says one such thing of all shapes.
+bool set_domain_column(geometry::Domain& domain, std::string name, std::span<const std::string> cells) {
+  std::ranges::replace(name, '_', '-');
+  const std::vector<Option> parts = options_of(domain);
+  const auto part = std::ranges::find(parts, name, &Option::name);
+  if (part == parts.end() || cells[0].empty() || std::ranges::count(cells, cells[0]) < std::ssize(cells)) return false;
+  if (part->get() == cells[0]) return true;
+  try {
+    part->set(cells[0]);
+    return true;
+  } catch (const InputError&) {  // A column "wall" may as well hold "glass".
+    return false;
+  }
+}
+
 void set_attribute(Shapes& shapes, const std::string& name, std::vector<std::string> cells, DecimalMarks marks) {
+  if (set_domain_column(shapes, name, cells)) return;
   const auto numbers = [&] {
     std::vector<double> values(cells.size());
     for (Index i = 0; i < std::ssize(cells); ++i) {
@@ -62,6 +78,16 @@ void set_attribute(Shapes& shapes, const std::string& name, std::vector<std::str
     shapes.parameters.col(column) = as_row(std::span(values)).transpose();
   } else {
     note_named(shapes, name) = std::move(cells);
+  }
+}
+
+/// Forgets what the two domains do not agree on. Throws if they name different units.
+void keep_common(geometry::Domain& whole, const geometry::Domain& part) {
+  whole.keep_shared_lines(part);
+  for (const auto unit : {&geometry::Domain::length_unit, &geometry::Domain::time_unit}) {
+    require((whole.*unit).empty() || (part.*unit).empty() || whole.*unit == part.*unit, "some files are in ",
+            excerpt(whole.*unit), " and others in ", excerpt(part.*unit), "; convert them to one unit first");
+    if ((whole.*unit).empty()) whole.*unit = part.*unit;
   }
 }
 
@@ -128,9 +154,7 @@ Shapes join(std::vector<Shapes> parts) {
       whole.frame_bounds.reset();
     }
     whole.y_down |= part.y_down;
-    if (whole.axis != part.axis) whole.axis.reset();
-    if (whole.walls != part.walls) whole.walls.clear();
-    if (whole.mirrors != part.mirrors) whole.mirrors.clear();
+    keep_common(whole, part);
     part = {};
   }
   return whole;

@@ -21,8 +21,9 @@ struct Reading {
   const ReadOptions* options = nullptr;
   std::map<std::string, Index> tally;                ///< How often each thing worth a notice happened.
   std::shared_ptr<const geometry::FilmTracer> film;  ///< If it is one of several frames in a folder.
-  bool alone = false;             ///< Whether it is the only file, which is then read on the calling thread.
-  bool has_time_in_name = false;  ///< Whether its format is a solver's, which puts the time there.
+  bool alone = false;       ///< Whether it is the only file, which is then read on the calling thread.
+  bool has_facets = false;  ///< Whether it is a solver's interface, which has its time in its name.
+  bool has_cells = false;   ///< Whether it is an image of pixels or cells, rather than a level set on nodes.
 };
 
 template <class... Parts>
@@ -40,6 +41,9 @@ struct Pages {
 [[nodiscard]] std::optional<Pages> pages_of(const Reading& reading);
 /// Nothing unless the array has the shape (H, W) or (T, H, W) of images.
 [[nodiscard]] std::optional<Pages> array_pages(ArrayReader& array);
+
+/// The options for tracing. With a solver's domain, bodies at the border are kept.
+[[nodiscard]] geometry::TraceOptions tracing_options(const ReadOptions& options);
 
 /// Picks the reader by the file's content.
 [[nodiscard]] Shapes read_any_format(Reading& reading);

@@ -33,6 +33,14 @@ geometry::Box parse_crop(std::string_view word) {
   return {{v[0], v[1]}, {v[0] + v[2], v[1] + v[3]}};
 }
 
+geometry::Box parse_field_box(std::string_view word) {
+  std::vector<double> v;
+  for (const std::string_view part : split(word, ',')) v.push_back(shrom::parse_number(part));
+  require(v.size() == 4 && v[0] < v[2] && v[1] < v[3],
+          "it needs the least x and y and then the greatest, as in 0,0,8,4");
+  return {{v[0], v[1]}, {v[2], v[3]}};
+}
+
 /// FILE, or NAME=FILE.
 SideFile parse_side_file(std::string_view word) {
   const std::size_t equals = word.find('=');
@@ -61,7 +69,7 @@ std::vector<Option> options_of(ReadOptions& options) {
     options.columns.clear();
     for (const std::string_view name : split(list, ',')) options.columns.emplace_back(trim(name));
   };
-  return {
+  std::vector<Option> all{
       {"table",
        "[NAME=]FILE",
        "labels, times or parameters: a table, or one value a line; may be repeated",
@@ -93,7 +101,14 @@ std::vector<Option> options_of(ReadOptions& options) {
       optional_number("sharpness", tracing.sharpness, {0, 1},
                       "leave out bodies whose edge rises less a pixel [0.06 of the contrast]"),
       optional_choice("border", tracing.border, "keep|drop",
-                      "all bodies at an image's border [drop those that it cuts; in a film, keep]")};
+                      "all bodies at an image's border [drop those that it cuts; in a film, keep]"),
+      {"field-box",
+       "X0,Y0,X1,Y1",
+       "the outer edges of a field's grid, in place of the numbers of its cells",
+       {},
+       [&options](std::string_view word) { options.field_box = parse_field_box(word); }}};
+  std::ranges::copy(options_of(options.domain), std::back_inserter(all));
+  return all;
 }
 
 }  // namespace shrom::io

@@ -3,14 +3,16 @@
 #include <shrom/io/shapes_file.hpp>
 
 #include "shapes/attributes.hpp"
+#include "shapes/folders/input_list.hpp"
+#include "shapes/folders/name_pattern.hpp"
+#include "shapes/folders/name_times.hpp"
 #include "shapes/formats.hpp"
 #include "shapes/images/folder_films.hpp"
-#include "shapes/input_list.hpp"
-#include "shapes/name_pattern.hpp"
-#include "shapes/name_times.hpp"
+#include "shapes/placing.hpp"
 #include "shapes/side_files.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace shrom::io {
 namespace {
@@ -29,16 +31,6 @@ void check_points(const Shapes& shapes) {
   }
 }
 
-void set_pixel_size(Shapes& shapes, double size) {
-  const double factor = size / shapes.pixel_size.value_or(1);
-  for (Point& point : shapes.points) point *= factor;
-  if (auto& box = shapes.frame_bounds) box = {factor * box->low, factor * box->high};
-  if (shapes.axis) shapes.axis->origin *= factor;
-  for (geometry::Line& wall : shapes.walls) wall.origin *= factor;
-  for (geometry::Line& mirror : shapes.mirrors) mirror.origin *= factor;
-  shapes.pixel_size = size;
-}
-
 /// What came of reading one file.
 struct Outcome {
   Shapes shapes;
@@ -55,8 +47,8 @@ Outcome read_one(Reading& file, const std::optional<NamePattern>& pattern) {
   };
   try {
     Outcome outcome{.shapes = read_any_format(file)};
-    if (file.options->pixel_size) set_pixel_size(outcome.shapes, *file.options->pixel_size);
     check_points(outcome.shapes);
+    place_shapes(outcome.shapes, file);
     if (pattern) outcome.name_values = pattern->match(file.path);
     return outcome;
   } catch (const NoShapes& error) {
@@ -66,9 +58,40 @@ Outcome read_one(Reading& file, const std::optional<NamePattern>& pattern) {
   }
 }
 
+/// A file of facets that gives no outline is broken, if files whose names differ only in their digits do give one.
+void mark_lost_frames(std::span<const Reading> files, std::span<Outcome> outcomes) {
+  const auto series = [&](std::size_t i) {
+    std::string name = files[i].path.filename().string();
+    std::erase_if(name, [](unsigned char letter) { return std::isdigit(letter) != 0 || letter == '.'; });
+    return name;
+  };
+  std::unordered_set<std::string> read;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (files[i].has_facets && outcomes[i].problem.empty()) read.insert(series(i));
+  }
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (files[i].has_facets && !outcomes[i].problem.empty() && read.contains(series(i))) outcomes[i].broken = true;
+  }
+}
+
+/// The files that were passed over, but for those that lie beside a file of the same stem that was read.
+Index count_strangers(std::span<const Reading> files, std::span<const Outcome> outcomes) {
+  const auto stem = [&](std::size_t i) { return (files[i].path.parent_path() / stem_of(files[i].path)).string(); };
+  std::vector<std::string> unread;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!outcomes[i].problem.empty() && !outcomes[i].broken) unread.push_back(stem(i));
+  }
+  std::unordered_set<std::string> read;
+  for (std::size_t i = 0; i < files.size() && !unread.empty(); ++i) {
+    if (outcomes[i].problem.empty()) read.insert(stem(i));
+  }
+  return std::ranges::count_if(unread, [&](const std::string& name) { return !read.contains(name); });
+}
+
 /// Throws if files are broken and may not be skipped, or if nothing was read. Else tells of what was left out.
 void report_problems(std::span<const Reading> files, std::span<const Outcome> outcomes, const ReadOptions& options) {
   constexpr Index most_listed = 20;
+  constexpr Index few_strangers = 5;  // A read-me, a log and some tables.
   std::vector<std::string> broken;
   std::vector<std::string> passed_over;
   std::map<std::string, Index> tally;
@@ -86,6 +109,10 @@ void report_problems(std::span<const Reading> files, std::span<const Outcome> ou
           listed(passed_over));
   require(broken.empty() || options.skip_broken, broken.size(), " of ", files.size(),
           " files cannot be read; option `skip-broken` leaves them out:", listed(broken));
+  const Index strangers = count_strangers(files, outcomes);
+  require(options.skip_broken || strangers <= std::max(few_strangers, std::ssize(files) / 2),
+          "most files hold no shapes: ", strangers, " of ", files.size(),
+          ". To read the rest, name those files, or give option `skip-broken`:", listed(passed_over));
   const Execution& execution = options.execution;
   for (const std::string& problem : broken) execution.tell({"skipped", text("skipped ", problem)});
   if (!passed_over.empty())
@@ -140,7 +167,7 @@ Shapes combine(std::span<const Reading> files, std::vector<Outcome> outcomes,
 void take_times_from_names(std::span<Reading> files, std::span<Outcome> outcomes) {
   std::map<std::filesystem::path, std::vector<std::size_t>> folders;
   for (std::size_t i = 0; i < files.size(); ++i) {
-    if (files[i].has_time_in_name) folders[files[i].path.parent_path()].push_back(i);
+    if (files[i].has_facets && outcomes[i].problem.empty()) folders[files[i].path.parent_path()].push_back(i);
   }
   for (const auto& [folder, members] : folders) {
     std::vector<std::filesystem::path> paths;
@@ -206,6 +233,7 @@ Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptio
   std::vector<Outcome> outcomes(files.size());
   core::parallel_blocks(std::ssize(files), 1, options.execution, "reading",
                         [&](Index i, Index /*end*/) { outcomes[i] = read_one(files[i], pattern); });
+  mark_lost_frames(files, outcomes);
   report_problems(files, outcomes, options);
 
   if (!pattern || !find_column(pattern->names(), "time")) take_times_from_names(files, outcomes);

@@ -1,4 +1,5 @@
 #include <shrom/io/archive.hpp>
+#include <shrom/io/domain_arrays.hpp>
 
 #include "shapes/formats.hpp"
 
@@ -65,35 +66,6 @@ geometry::Box read_frame_bounds(ArrayReader& array) {
   return {{v[0], v[1]}, {v[2], v[3]}};
 }
 
-geometry::Axis read_axis(ArrayReader& array) {
-  std::vector<double> v = array.values<double>();
-  if (v.size() == 1 && (v[0] == 0 || v[0] == 1)) v = {1 - v[0], v[0]};
-  if (v.size() == 2) v.insert(v.begin(), 2, 0.0);
-  require(v.size() == 4 && as_row(std::span(v)).allFinite() && Point(v[2], v[3]).norm() > 0,
-          "it must be a point and a direction, a direction alone, or 0 for the x axis and 1 for the y axis");
-  return {{v[0], v[1]}, Point(v[2], v[3]).normalized()};
-}
-
-std::vector<geometry::Line> read_lines(ArrayReader& array) {
-  const std::vector<double> v = array.values<double>();
-  require(v.size() % 4 == 0 && as_row(std::span(v)).allFinite(), "it must hold a point and a direction for each line");
-  std::vector<geometry::Line> lines;
-  for (std::size_t i = 0; i < v.size(); i += 4) {
-    const Point direction(v[i + 2], v[i + 3]);
-    require(direction.norm() > 0, "the direction of line ", i / 4, " is zero");
-    lines.push_back({{v[i], v[i + 1]}, direction.normalized()});
-  }
-  return lines;
-}
-
-void add_lines(ArchiveWriter& archive, std::string_view name, std::span<const geometry::Line> lines) {
-  if (lines.empty()) return;
-  std::vector<double> v;
-  for (const auto& [origin, direction] : lines)
-    v.insert(v.end(), {origin.x(), origin.y(), direction.x(), direction.y()});
-  archive.add(name, array_bytes<double>(v.data(), {std::ssize(lines), 2, 2}));
-}
-
 /// The file lists the edges that are in contact, since they are few.
 void read_contact(ArrayReader& array, Shapes& shapes) {
   shapes.contact.resize(shapes.points.size());
@@ -140,9 +112,7 @@ Shapes read_npz_shapes(Reading& reading) {
   if (archive.has("pixel_size")) shapes.pixel_size = archive.with_array("pixel_size", read_pixel_size);
   if (archive.has("frame_bounds")) shapes.frame_bounds = archive.with_array("frame_bounds", read_frame_bounds);
   shapes.y_down = archive.has("y_down") && archive.number("y_down") != 0;
-  if (archive.has("axis")) shapes.axis = archive.with_array("axis", read_axis);
-  if (archive.has("wall")) shapes.walls = archive.with_array("wall", read_lines);
-  if (archive.has("mirror")) shapes.mirrors = archive.with_array("mirror", read_lines);
+  shapes.domain() = read_domain(archive);
   if (archive.has("contact")) archive.with_array("contact", [&](ArrayReader& array) { read_contact(array, shapes); });
   return shapes;
 }
@@ -170,12 +140,7 @@ void write_npz_shapes(const std::filesystem::path& path, const Shapes& shapes) {
   if (const auto& box = shapes.frame_bounds) {
     archive.add("frame_bounds", std::vector{box->low.x(), box->low.y(), box->high.x(), box->high.y()});
   }
-  if (const auto& axis = shapes.axis) {
-    const double rows[] = {axis->origin.x(), axis->origin.y(), axis->direction.x(), axis->direction.y()};
-    archive.add("axis", array_bytes<double>(rows, {2, 2}));
-  }
-  add_lines(archive, "wall", shapes.walls);
-  add_lines(archive, "mirror", shapes.mirrors);
+  add_domain(archive, shapes);
   add_contact(archive, shapes);
   archive.commit();
 }

@@ -6,6 +6,7 @@
 #include "tables/rows.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace shrom::io {
@@ -58,25 +59,85 @@ class RowFinder {
   std::unordered_map<std::string, Index> loose_;
 };
 
-/// Puts the rows of the columns into the order of the shapes, and returns how many shapes have none.
-Index match_rows(const Shapes& shapes, Index key, std::vector<Cells>& columns) {
-  const RowFinder finder(columns[key]);
-  std::vector<Cells> matched(columns.size());
-  Index missing = 0;
+/// Gives each shape the row that is listed for it, and returns how many have none.
+Index gather_rows(std::span<const Index> rows, std::vector<Cells>& columns) {
+  for (Cells& column : columns) {
+    Cells gathered;
+    for (const Index row : rows) gathered.push_back(row == no_row ? "" : column[row]);
+    column = std::move(gathered);
+  }
+  return std::ranges::count(rows, no_row);
+}
+
+std::vector<Index> rows_by_shape(const Shapes& shapes, const Cells& keys) {
+  const RowFinder finder(keys);
+  std::vector<Index> rows;
   for (Index i = 0; i < shapes.size(); ++i) {
-    const Index row = finder.find(shapes.name(i));
+    const Index row = rows.emplace_back(finder.find(shapes.name(i)));
     require(row != several_rows, "it has several rows for shape ", shapes.name(i));
     // With positions for names, a table that counts from 1 would give each shape its neighbour's row.
     require(row != no_row || !shapes.id.empty(), "it has no row for shape ", i,
             "; these shapes have no names, and are ",
             "counted from 0. Without its column of names, the table's rows are taken in order");
-    missing += row == no_row ? 1 : 0;
-    for (std::size_t c = 0; c < columns.size(); ++c) matched[c].push_back(row == no_row ? "" : columns[c][row]);
   }
-  require(missing < shapes.size(), "none of its rows names a shape: the first shape is ", excerpt(shapes.name(0)),
-          ". Without its column of names, the table's rows are taken in order");
-  columns = std::move(matched);
-  return missing;
+  require(std::ranges::count(rows, no_row) < shapes.size(), "none of its rows names a shape: the first shape is ",
+          excerpt(shapes.name(0)), ". Without its column of names, the table's rows are taken in order");
+  return rows;
+}
+
+/// The column that names the most sequences, if that is at least half of them. A column of measured numbers names none.
+std::optional<Index> find_sequence_key(const Shapes& shapes, std::span<const std::string> names,
+                                       std::span<const Cells> columns) {
+  const std::set<std::string> sequences(shapes.sequence.begin(), shapes.sequence.end());
+  const std::vector<Index> likely = find_columns(names, "sequence");
+  std::optional<Index> key;
+  Index most = 0;
+  for (Index c = 0; c < std::ssize(columns); ++c) {
+    const RowFinder finder(columns[c]);
+    const Index found =
+        std::ranges::count_if(sequences, [&](const std::string& name) { return finder.find(name) != no_row; });
+    const bool is_likely = std::ranges::count(likely, c) > 0;
+    if (found == 0 || (!is_likely && (2 * found < std::ssize(sequences) || !all_distinct(columns[c])))) continue;
+    if (is_likely) return c;
+    if (found > most) key = c;
+    most = std::max(most, found);
+  }
+  return key;
+}
+
+std::vector<Index> rows_by_sequence(const Shapes& shapes, const Cells& keys) {
+  const RowFinder finder(keys);
+  std::vector<Index> rows;
+  for (const std::string& sequence : shapes.sequence) {
+    require(rows.emplace_back(finder.find(sequence)) != several_rows, "it has several rows for sequence ", sequence);
+  }
+  return rows;
+}
+
+/// Whether the keys name most of the shapes, or most of the keys name a shape.
+bool names_shapes(const Shapes& shapes, const Cells& keys) {
+  const RowFinder finder(keys);
+  std::set<Index> rows;
+  for (Index i = 0; i < shapes.size(); ++i) rows.insert(finder.find(shapes.name(i)));
+  rows.erase(no_row);
+  return 2 * std::ssize(rows) > (shapes.id.empty() ? shapes.size() : std::min(shapes.size(), std::ssize(keys)));
+}
+
+/// Brings the rows into the order of the shapes, by whatever column is their key, and takes that column's name away.
+/// Returns how many shapes have no row.
+Index join_rows(const Shapes& shapes, std::vector<std::string>& names, std::vector<Cells>& columns) {
+  const std::optional<Index> shape_key = find_column(names, "shape");
+  const bool is_by_shape = shape_key && names_shapes(shapes, columns[*shape_key]);
+  const bool may_be_in_order = std::ssize(columns[0]) == shapes.size() && !all_distinct(shapes.sequence);
+  const std::optional<Index> sequence_key =
+      is_by_shape || may_be_in_order ? std::nullopt : find_sequence_key(shapes, names, columns);
+  if (sequence_key) {
+    names[*sequence_key].clear();
+    return gather_rows(rows_by_sequence(shapes, columns[*sequence_key]), columns);
+  }
+  if (!shape_key) return 0;
+  names[*shape_key].clear();
+  return gather_rows(rows_by_shape(shapes, columns[*shape_key]), columns);
 }
 
 void add_value_lines(Shapes& shapes, std::string_view content, const SideFile& side, DecimalMarks marks) {
@@ -130,15 +191,11 @@ void add_side_text(Shapes& shapes, std::string_view content, const SideFile& sid
           with_place([&] { return text("line ", rows.line()); }, [&] { return cell_text(rows.cells()[c]); }));
     }
   }
-  if (const std::optional<Index> key = find_column(names, "shape")) {
-    const Index missing = match_rows(shapes, *key, columns);
-    if (missing > 0)
-      options.execution.tell(
-          {"missing-rows", text(side.path.string(), " has no row for ", missing, " shapes"), missing});
-    names[*key].clear();
-  }
+  if (const Index missing = join_rows(shapes, names, columns); missing > 0)
+    options.execution.tell({"missing-rows", text(side.path.string(), " has no row for ", missing, " shapes"), missing});
   require(std::ssize(columns[0]) == shapes.size(), "it has ", columns[0].size(), " rows below its header for ",
-          shapes.size(), " shapes, and no column \"shape\" to match them by");
+          shapes.size(), " shapes, and no column that names their shapes",
+          shapes.sequence.empty() ? "" : text(" or sequences, such as ", excerpt(shapes.sequence[0])));
   if (side.name.empty()) return set_attributes(shapes, names, std::move(columns), rows.marks);
 
   // NAME=FILE takes the column of that name, or else the only one besides the shapes' names.

@@ -1,3 +1,4 @@
+#include <shrom/core/error.hpp>
 #include <shrom/io/columns.hpp>
 #include <shrom/io/table.hpp>
 

@@ -9,6 +9,7 @@
 #include <shrom/geometry/separation.hpp>
 #include <shrom/geometry/smoothing.hpp>
 #include <shrom/geometry/splitting.hpp>
+#include <shrom/geometry/symmetry.hpp>
 #include <shrom/representation.hpp>
 
 namespace shrom {
@@ -24,6 +25,7 @@ struct GeometryWorkspace {
   geometry::Splitter split;
   geometry::Untangler untangler;
   geometry::Separator separate;
+  geometry::Symmetriser symmetrise;
   Shape filled;
   Shape largest;
   Shape shape;

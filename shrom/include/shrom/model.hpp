@@ -48,7 +48,7 @@ struct Model {
   RowF latent_low;  ///< The box that holds all but the outermost 1% of the corpus's codes, along each axis.
   RowF latent_high;
   double typical_size = 1.0;
-  std::optional<geometry::Axis> axis;
+  geometry::Domain domain;  ///< That of the corpus, which decoded and predicted shapes get too.
   Summary summary;
   /// The content hashes of the shapes that the fit held out and has no copy of in training, in order. Models of format
   /// version 1 have none.

@@ -73,6 +73,9 @@ struct Features {
 struct Representation {
   /// A hole of less than this share of its shape's area is filled. It would take many points, and say next to nothing.
   static constexpr double least_hole = 0.002;
+  /// A pose that lies on a line of symmetry but for this part of its size is meant to. Else the line goes with the
+  /// pose.
+  static constexpr double near_line = 0.1;
 
   RepresentationOptions options;
   bool has_gaps = true;       ///< Whether shapes have several bodies.
@@ -82,8 +85,9 @@ struct Representation {
   bool has_holes = false;                    ///< Whether the corpus has any. If not, holes are filled.
   bool tunes_connectors = true;              ///< Those of model format 1 did not.
   bool of_single_bodies = false;             ///< Whether the corpus's frames were too crowded, and so were split.
+  geometry::Domain constraints;  ///< The symmetry and the walls that decoded shapes keep to. A fit sets them.
 
-  /// Learns the members above from the listed shapes.
+  /// Learns the other members above from the listed shapes.
   [[nodiscard]] static Representation fit(const Shapes& shapes, std::span<const Index> rows,
                                           const RepresentationOptions& options);
 
@@ -119,6 +123,8 @@ struct Representation {
 
   /// Closed bodies, in the pose. They lie in the workspace, until its next use.
   Shape& to_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const;
+  /// The same without regard to the constraints, for a part of a shape, or one in other coordinates.
+  Shape& to_free_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const;
   /// One shape for each row. A row that is not finite gives a shape without bodies.
   [[nodiscard]] Shapes to_shapes(const MatrixViewF& features, std::span<const Pose> poses,
                                  const Execution& execution = {}) const;

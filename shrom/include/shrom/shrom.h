@@ -119,6 +119,11 @@ shrom_status shrom_shapes_set_sequences(shrom_shapes* shapes, const char* const*
 shrom_status shrom_shapes_set_pixel_size(shrom_shapes* shapes, double size);
 /* Says that y points down, for pictures of exact outlines. */
 shrom_status shrom_shapes_set_y_down(shrom_shapes* shapes);
+/* Names the axis, mirrors, walls and units, as in "axis=y=0 wall=x=0 length-unit=mm". The shapes that the set has by
+ * now are closed along those lines, and unfolded if they are halves. */
+shrom_status shrom_shapes_set_domain(shrom_shapes* shapes, const char* options);
+/* The value of one of those options, or null. It is valid until this thread's next such call. */
+const char* shrom_shapes_domain(const shrom_shapes* shapes, const char* name);
 
 ptrdiff_t shrom_shapes_count(const shrom_shapes* shapes);
 /* The result is valid until the set is changed or freed. */
@@ -178,6 +183,12 @@ shrom_status shrom_workspace_set_pixel_size(shrom_workspace* workspace, double s
 /* Of the shape that it encoded last. */
 shrom_left_out shrom_workspace_left_out(const shrom_workspace* workspace);
 
+/* The lines on which the fields and segments that it is given end, as in "axis=y=0 mirror=x=0". Their outlines are then
+ * closed and made whole. */
+shrom_status shrom_workspace_set_domain(shrom_workspace* workspace, const char* options);
+/* Joins `count` segments of an interface, each x0, y0, x1, y1, in any order, into outlines. It allocates nothing once
+ * the workspace has seen as many. The result lies in the workspace, until it joins segments again. */
+shrom_status shrom_chain_segments(const double* ends, ptrdiff_t count, shrom_workspace* workspace, shrom_shape* shape);
 /* The outlines where the field crosses its level, holes included. There may be none.
  * The result lies in the workspace, until it traces again. */
 shrom_status shrom_trace_field(const shrom_field* field, shrom_workspace* workspace, shrom_shape* shape);
@@ -226,6 +237,10 @@ shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* obs
  * says that the row lies outside the sampled envelope. Both may be null. */
 shrom_status shrom_predict(const shrom_model* model, const double* parameters, ptrdiff_t count,
                            const shrom_execution* execution, shrom_shapes** shapes, double* errors, int* outside);
+
+/* The tables of `shrom measure`. `events` and `summary` may be null. */
+shrom_status shrom_measure(const shrom_shapes* shapes, const shrom_execution* execution, shrom_table** bodies,
+                           shrom_table** events, shrom_table** summary);
 
 /* These four take the options of the commands design, distance, cluster and eval, or null. */
 

@@ -14,6 +14,7 @@
 #include <shrom/fit.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/shapes_file.hpp>
+#include <shrom/measurement.hpp>
 #include <shrom/model.hpp>
 #include <shrom/protocols.hpp>
 #include <shrom/reconstruction.hpp>

@@ -14,6 +14,9 @@ struct Phase {
   Index patience = 0;  ///< The phase ends early once the total loss has stalled for this many epochs. 0: never.
 };
 
+/// Enough rows to keep the kernels near their peak, and few enough for eight cores to share a batch of 256.
+inline constexpr Index shard_rows = 32;
+
 /// A part of a batch that one thread works through on one tape. Shards do not depend on the number of threads.
 struct Shard {
   autodiff::Tape<float>& tape;

@@ -3,6 +3,7 @@
 #include <shrom/clustering.hpp>
 #include <shrom/comparison.hpp>
 #include <shrom/evaluation.hpp>
+#include <shrom/measurement.hpp>
 
 #include "c/boundary.hpp"
 
@@ -58,6 +59,16 @@ shrom_status shrom_model_summary(const shrom_model* model, shrom_table** figures
 const char* shrom_model_remark(const shrom_model* model, ptrdiff_t index) {
   if (model == nullptr || index < 0 || index >= std::ssize(model->summary.remarks)) return nullptr;
   return model->summary.remarks[index].c_str();
+}
+
+shrom_status shrom_measure(const shrom_shapes* shapes, const shrom_execution* execution, shrom_table** bodies,
+                           shrom_table** events, shrom_table** summary) {
+  return hand_out(bodies, [&] {
+    Measurement found = measure(*needed(shapes, "shapes"), from_c(execution));
+    if (events != nullptr) *events = new shrom_table{std::move(found.events)};
+    if (summary != nullptr) *summary = new shrom_table{std::move(found.summary)};
+    return std::move(found.bodies);
+  });
 }
 
 shrom_status shrom_distances(const shrom_shapes* shapes, const shrom_shapes* others, const char* options,

@@ -3,6 +3,7 @@
 // What every function of the C interface does at the boundary: check arguments, convert them, and catch exceptions.
 // The functions themselves are defined in namespace shrom, which makes no difference to one with C linkage.
 
+#include <shrom/geometry/facets.hpp>
 #include <shrom/geometry/rasterising.hpp>
 #include <shrom/io/columns.hpp>
 #include <shrom/model.hpp>
@@ -15,6 +16,8 @@ struct shrom_table : shrom::io::Columns {};
 struct shrom_workspace : shrom::Workspace {
   shrom::Shape traced;
   double pixel_size = 0.0;
+  shrom::geometry::Domain domain;
+  shrom::geometry::FacetChainer chain;
   shrom::geometry::Rasteriser rasteriser;
   std::vector<shrom::geometry::Line> grid_walls;
 };

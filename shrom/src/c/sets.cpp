@@ -1,5 +1,7 @@
 // Sets of shapes, and what is known about each shape.
 
+#include <shrom/geometry/clean.hpp>
+#include <shrom/geometry/completion.hpp>
 #include <shrom/io/shapes_file.hpp>
 
 #include "c/boundary.hpp"
@@ -105,6 +107,23 @@ shrom_status shrom_shapes_set_pixel_size(shrom_shapes* shapes, double size) {
     require(size >= 0 && std::isfinite(size), "the pixel size must be positive, or 0 for none, and it is ", size);
     needed(shapes, "shapes")->pixel_size = size > 0 ? std::optional(size) : std::nullopt;
   });
+}
+
+shrom_status shrom_shapes_set_domain(shrom_shapes* shapes, const char* options) {
+  return guarded([&] { geometry::complete(*needed(shapes, "shapes"), parsed<geometry::Domain>(options)); });
+}
+
+const char* shrom_shapes_domain(const shrom_shapes* shapes, const char* name) {
+  thread_local std::string value;
+  if (shapes == nullptr || name == nullptr) return nullptr;
+  value.clear();
+  guarded([&] {
+    geometry::Domain domain = shapes->domain();
+    for (const Option& entry : options_of(domain)) {
+      if (entry.name == name) value = entry.get();
+    }
+  });
+  return value.empty() ? nullptr : value.c_str();
 }
 
 shrom_status shrom_shapes_set_y_down(shrom_shapes* shapes) {

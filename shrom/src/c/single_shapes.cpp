@@ -1,5 +1,6 @@
 // One shape at a time, as a solver calls it from its time loop.
 
+#include <shrom/geometry/completion.hpp>
 #include <shrom/geometry/level_set.hpp>
 #include <shrom/geometry/tracing.hpp>
 
@@ -8,7 +9,7 @@
 namespace shrom {
 namespace {
 
-Shape trace_field(const shrom_field& field) {
+Shape trace_field(const shrom_field& field, const geometry::Domain& domain) {
   geometry::check_image_size(field.ny, field.nx);
   const Index stride = field.stride == 0 ? field.nx : field.stride;
   require(stride >= field.nx, "the field's stride, ", stride, ", is less than nx, ", field.nx);
@@ -24,7 +25,15 @@ Shape trace_field(const shrom_field& field) {
   const double scale = std::max(heights.abs().maxCoeff(), 1e-300) * (field.inside_below != 0 ? -1 : 1);
   Shape shape = geometry::trace_level(MatrixF((heights / scale).cast<float>()), 0.0F, geometry::Holes::keep);
   for (geometry::Point& point : shape.points) point = origin + point.cwiseProduct(spacing);
-  return shape;
+  if (!domain.has_lines()) return shape;
+
+  Shapes one;
+  one.add(shape);
+  one.pixel_size = spacing.cwiseAbs().maxCoeff();
+  const geometry::Point far_corner = origin + geometry::Point(field.nx - 0.5, field.ny - 0.5).cwiseProduct(spacing);
+  one.frame_bounds = geometry::bounds(geometry::Outline{origin - spacing / 2, far_corner});
+  geometry::complete(one, domain);
+  return Shape(one[0]);
 }
 
 }  // namespace
@@ -49,10 +58,24 @@ shrom_left_out shrom_workspace_left_out(const shrom_workspace* workspace) {
   return {workspace->left_out.bodies, workspace->left_out.holes};
 }
 
+shrom_status shrom_workspace_set_domain(shrom_workspace* workspace, const char* options) {
+  return guarded([&] { needed(workspace, "workspace")->domain = parsed<geometry::Domain>(options); });
+}
+
+shrom_status shrom_chain_segments(const double* ends, ptrdiff_t count, shrom_workspace* workspace, shrom_shape* shape) {
+  return guarded([&] {
+    const auto* points = reinterpret_cast<const geometry::Point*>(needed_rows(ends, count, 4, "ends").data());
+    const geometry::Domain& domain = needed(workspace, "workspace")->domain;
+    const geometry::ChainedFacets& chained = workspace->chain({points, points + 2 * count}, domain);
+    chained.check_closed();
+    *needed(shape, "shape") = to_c(chained.shape);
+  });
+}
+
 shrom_status shrom_trace_field(const shrom_field* field, shrom_workspace* workspace, shrom_shape* shape) {
   return guarded([&] {
     Shape& traced = needed(workspace, "workspace")->traced;
-    traced = trace_field(*needed(field, "field"));
+    traced = trace_field(*needed(field, "field"), workspace->domain);
     *needed(shape, "shape") = to_c(traced);
   });
 }

@@ -55,7 +55,7 @@ const Shape& posed_shape(const FilmTask& task, const FramePoses& poses, const Re
   const std::vector<double>& times = task.times;
   const Index k = core::interval_of(times, time);
   const double angle = poses.turns[k]((time - times[k]) / (times[k + 1] - times[k]));
-  Shape& shape = representation.to_shape(features, {.angle = angle}, workspace);
+  Shape& shape = representation.to_free_shape(features, {.angle = angle}, workspace);
 
   const double amount = std::exp(poses.motion(std::clamp(time, times.front(), times.back()))[0]);
   const geometry::Mass mass = task.gauge(shape);

@@ -1,5 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/statistics.hpp>
+#include <shrom/geometry/symmetry.hpp>
 #include <shrom/geometry/tracking.hpp>
 
 #include "interpolation/film.hpp"
@@ -82,7 +83,7 @@ geometry::Attributes assign(const Shapes& observed, const Moments& moments, bool
 Gauge gauge_for(const Model* model, const Shapes& observed, const Sequence& sequence, Conserve conserve) {
   if (conserve == Conserve::area) return {};
   if (observed.axis) return {observed.axis->direction};
-  const std::optional<geometry::Axis> corpus_axis = model != nullptr ? model->axis : std::nullopt;
+  const std::optional<geometry::Axis> corpus_axis = model != nullptr ? model->domain.axis : std::nullopt;
   if (!corpus_axis && conserve == Conserve::none) return {};
 
   // The frames name no axis. Of the likely ones, theirs is that about which they keep their volume best. Another
@@ -91,18 +92,10 @@ Gauge gauge_for(const Model* model, const Shapes& observed, const Sequence& sequ
   for (const Index i : sequence.frames) {
     if (observed[i].bodies() > 0) frames.push_back(observed[i]);
   }
-  const auto drift = [&](const Point& direction) {
-    std::vector<double> logs;
-    logs.reserve(frames.size());
-    for (const ShapeView frame : frames) logs.push_back(std::log(geometry::revolved_volume(frame, direction).amount));
-    return core::standard_deviation(logs);
-  };
   const Point longest = geometry::long_direction(frames);
-  Point best = corpus_axis ? corpus_axis->direction : longest;
-  for (const Point& other : {Point(1, 0), Point(0, 1), longest, Point(-longest.y(), longest.x())}) {
-    if (drift(other) + 1e-3 < 0.5 * drift(best)) best = other;
-  }
-  return {best};
+  const std::array<Point, 5> likely{corpus_axis ? corpus_axis->direction : longest, Point(1, 0), Point(0, 1), longest,
+                                    Point(-longest.y(), longest.x())};
+  return {geometry::steadiest_direction(frames, likely)};
 }
 
 bool goes_by_groups(Scheme scheme) { return scheme == Scheme::corpus || scheme == Scheme::plain; }
@@ -124,6 +117,22 @@ void pass_over_empty_frames(FilmTask& task, std::optional<Index> longest) {
   }
   task.frames.resize(kept);
   task.times.resize(kept);
+}
+
+/// Gives the frames between the observed ones the symmetry and the walls that those keep to.
+void constrain(const Shapes& observed, const Sequence& sequence, std::span<const double> times, Scheme scheme,
+               std::span<Shape> frames, int threads) {
+  constexpr Index frames_a_task = 32;  // They share the scratch memory.
+  if (!observed.has_lines()) return;
+  const geometry::Domain constraints = geometry::constraints_of(observed, sequence.frames);
+  core::parallel_blocks(std::ssize(frames), frames_a_task, threads, [&](Index begin, Index end) {
+    geometry::Symmetriser symmetrise;
+    for (Index k = begin; k < end; ++k) {
+      const bool is_observed =
+          goes_by_groups(scheme) && std::ranges::binary_search(sequence.times, times[sequence.rows[k]]);
+      if (!is_observed) symmetrise(frames[k], constraints);
+    }
+  });
 }
 
 std::vector<Shape> fill_sequence(const Model* model, const Shapes& observed, const Sequence& sequence,
@@ -209,6 +218,7 @@ Shapes interpolate(const Model* model, const Shapes& observed, const Moments& mo
   std::vector<Shape> outlines(result.time.size());
   const auto fill = [&](const Sequence& sequence, const Execution& how) {
     std::vector<Shape> frames = fill_sequence(model, observed, sequence, result.time, options, how);
+    constrain(observed, sequence, result.time, options.scheme, frames, how.threads);
     for (std::size_t k = 0; k < frames.size(); ++k) outlines[sequence.rows[k]] = std::move(frames[k]);
   };
   // Many sequences are shared among the threads whole, and a few are each shared among all.

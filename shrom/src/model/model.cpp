@@ -1,4 +1,5 @@
 #include <shrom/core/parallel.hpp>
+#include <shrom/geometry/clean.hpp>
 #include <shrom/model.hpp>
 
 #include "model/encoding.hpp"
@@ -115,6 +116,7 @@ Shapes Model::decode(const Codes& codes, const Execution& execution) const {
   }
   Shapes shapes = representation.to_shapes(features, poses, execution);
   shapes.id = codes.id;
+  shapes.domain() = domain;
   shapes.y_down = y_points_down();
   if (execution.notice) tell_of_far_codes(*this, codes, execution);
   return shapes;

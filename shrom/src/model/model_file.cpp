@@ -1,6 +1,7 @@
 // The model's file: an archive of named arrays, which docs/formats.md lists.
 
 #include <shrom/io/archive.hpp>
+#include <shrom/io/domain_arrays.hpp>
 #include <shrom/model.hpp>
 
 namespace shrom {
@@ -31,8 +32,8 @@ class ModelWriter {
     archive.add(name + "_names", names);
     archive.add(name, values);
   }
-  void operator()(const std::string& name, const geometry::Axis& axis) {
-    (*this)(name, Matrix{{axis.origin.x(), axis.origin.y()}, {axis.direction.x(), axis.direction.y()}});
+  void operator()(const std::string& prefix, const geometry::Domain& domain) {
+    io::add_domain(archive, domain, prefix);
   }
   void operator()(const std::string& name, const std::vector<Index>& integers) { archive.add(name, integers); }
   template <class T>
@@ -84,11 +85,7 @@ class ModelReader {
     check(names.size() == values.size(), name);
     for (std::size_t i = 0; i < names.size(); ++i) figures[names[i]] = values[i];
   }
-  void operator()(const std::string& name, geometry::Axis& axis) {
-    const std::vector<double> values = archive.numbers(name);
-    check(values.size() == 4, name);
-    axis = {{values[0], values[1]}, {values[2], values[3]}};
-  }
+  void operator()(const std::string& prefix, geometry::Domain& domain) { domain = io::read_domain(archive, prefix); }
   void operator()(const std::string& name, std::vector<Index>& integers) { integers = archive.indices(name); }
   template <class T>
   requires std::is_arithmetic_v<T>
@@ -169,7 +166,8 @@ void transfer_model(auto& file, auto& model, double format) {
   file("latent_low", model.latent_low);
   file("latent_high", model.latent_high);
   file("typical_size", model.typical_size);
-  if (file.has("axis", model.axis)) file("axis", *model.axis);
+  file("", model.domain);
+  file("representation/", model.representation.constraints);
   file("summary/figures", model.summary.figures);
   file("summary/history", model.summary.history);
   file("summary/remarks", model.summary.remarks);

@@ -240,7 +240,8 @@ Features Representation::to_features(const Shapes& shapes, const Execution& exec
   return to_features(shapes, core::iota(shapes.size()), execution);
 }
 
-Shape& Representation::to_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const {
+Shape& Representation::to_free_shape(std::span<const float> features, const Pose& pose,
+                                     GeometryWorkspace& workspace) const {
   geometry::Outline& steps = steps_of(*this, features, workspace);
   const double unit = gap_unit();
   workspace.loop.gaps.clear();
@@ -251,6 +252,24 @@ Shape& Representation::to_shape(std::span<const float> features, const Pose& pos
   if (options.untangle) make_sound(*this, shape, workspace);
   const double size = decoded_size(*this, shape);
   geometry::transform(shape.points, centroid(shape), size > 0.0 ? pose.size / size : 0.0, pose.angle, pose.position);
+  return shape;
+}
+
+Shape& Representation::to_shape(std::span<const float> features, const Pose& pose, GeometryWorkspace& workspace) const {
+  Shape& shape = to_free_shape(features, pose, workspace);
+  if (!options.untangle || !constraints.has_lines()) return shape;
+
+  geometry::Point position = pose.position;
+  const auto through_pose = [&](const geometry::Line& line) {
+    if (std::abs(line.height(position)) < near_line * pose.size) position = line.foot(position);
+    return geometry::Line{pose.position, line.direction};
+  };
+  if (constraints.axis) workspace.symmetrise.about_axis(shape, through_pose(*constraints.axis));
+  for (const geometry::Line& mirror : constraints.mirrors)
+    workspace.symmetrise.about_mirror(shape, through_pose(mirror));
+  const double size = decoded_size(*this, shape);
+  geometry::transform(shape.points, centroid(shape), size > 0.0 ? pose.size / size : 0.0, 0.0, position);
+  for (const geometry::Line& wall : constraints.walls) workspace.symmetrise.onto_wall(shape, wall);
   return shape;
 }
 

@@ -77,7 +77,7 @@ Prediction predict(const Model& model, const MatrixView& parameters, const Execu
   if (timed) {
     for (Index i = 0; i < parameters.rows(); ++i) shapes.time.push_back(parameters(i, parameters.cols() - 1));
   }
-  shapes.axis = model.axis;
+  shapes.domain() = model.domain;
   shapes.y_down = model.y_points_down();
   tell_of_guesses(prediction, execution);
   return prediction;

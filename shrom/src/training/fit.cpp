@@ -169,7 +169,8 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   const Selection selection = select_shapes(given, options, control);
   adopt_representation(model, selection.representation);
   Corpus corpus(*selection.shapes, selection.rows, model.representation, options);
-  model.axis = corpus.shapes.axis || !start ? corpus.shapes.axis : start->axis;
+  model.domain = start ? start->domain : geometry::Domain();
+  model.domain.take_over(corpus.shapes);
 
   // These three read the outlines, whose memory the features then take over.
   const Baseline xy = fit_xy_baseline(corpus, options.dim, threads);

@@ -1,6 +1,7 @@
 #include "training/objective.hpp"
 
 #include <shrom/knn/components.hpp>
+#include <shrom/trainer.hpp>
 
 namespace shrom {
 namespace {
@@ -19,12 +20,11 @@ template <class T>
 ShardSamples<T> draw_samples(const Objective<T>& objective, Tape<T>& tape, core::Random& random, Index shard,
                              Index count, bool wants_edges) {
   // Edges reach only the shapes in the graph. If that is a sample, every other shard draws from all shapes.
-  constexpr Index two_shards = 64;  // Rows. A smaller batch has no second whole shard.
   const ShapeGraph* const graph = objective.graph;
   const FitOptions& options = objective.options;
   const Index shapes = objective.features.rows();
   const bool graph_is_sample = graph != nullptr && std::ssize(graph->rows) < shapes;
-  const bool alternates = graph_is_sample && options.batch >= two_shards;
+  const bool alternates = graph_is_sample && options.batch >= 2 * shard_rows;
   const bool in_graph = graph != nullptr && (!alternates || shard % 2 == 0);
   const bool edges = in_graph && wants_edges;
 
@@ -42,6 +42,13 @@ ShardSamples<T> draw_samples(const Objective<T>& objective, Tape<T>& tape, core:
     for (Index& vertex : drawn) vertex = graph->rows[vertex];
   }
   return {drawn, rarity, edges, alternates};
+}
+
+/// The part of a batch that lies in the even shards. Their graph term stands for that of the others too.
+double even_share(Index batch) {
+  const Index pairs = batch / (2 * shard_rows);
+  const Index rest = batch % (2 * shard_rows);
+  return static_cast<double>(pairs * shard_rows + std::min(rest, shard_rows)) / static_cast<double>(batch);
 }
 
 /// Equation 9 at some of the codes, scaled up to stand for all of them.
@@ -93,7 +100,7 @@ void Objective<T>::operator()(Tape<T>& tape, core::Random& random, Index shard, 
   terms[reconstruction_term] = options.rarity > 0.0 ? multiply(errors, samples.rarity) : errors;
   if (samples.are_edges) {
     const Var<T> losses = graph_loss(z, graph_options, random);
-    terms[graph_term] = samples.alternates ? scale(losses, 2) : losses;  // It stands for the next shard too.
+    terms[graph_term] = samples.alternates ? scale(losses, static_cast<T>(1 / even_share(options.batch))) : losses;
   }
   if (weights[isometry_term] > 0.0) terms[isometry_term] = sampled_isometry_loss(codec, codes);
 }

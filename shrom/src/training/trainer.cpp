@@ -9,8 +9,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Enough rows to keep the kernels near their peak, and few enough for eight cores to share a batch of 256.
-constexpr Index shard_rows = 32;
 constexpr auto keeping_interval = std::chrono::seconds(5);  // The most work that a killed fit loses.
 constexpr Index steps_between_reports = 32;                 // A step is too short to be worth a report of its own.
 constexpr float runaway_weight = 1e6F;  // Inputs and outputs are near 1, so no sound network has such a weight.

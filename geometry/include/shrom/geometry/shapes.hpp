@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shrom/geometry/outline.hpp>
+#include <shrom/geometry/domain.hpp>
 
 #include <functional>
 #include <optional>
@@ -34,34 +34,20 @@ struct Attributes {
   [[nodiscard]] Attributes select(std::span<const Index> shapes) const;
 };
 
-/// A straight line, in the shapes' coordinates.
-struct Line {
-  Point origin;
-  Point direction;  ///< Of unit length.
-
-  /// How far a point lies to the left of it, with y up.
-  [[nodiscard]] double height(const Point& point) const { return cross(direction, point - origin); }
-  [[nodiscard]] Point normal() const { return {-direction.y(), direction.x()}; }
-  [[nodiscard]] bool operator==(const Line&) const = default;
-};
-
-/// The line that axisymmetric shapes turn about.
-using Axis = Line;
-
 /// A corpus. Its arrays are those of the shapes file in docs/formats.md.
-struct Shapes : Attributes {
+struct Shapes : Attributes, Domain {
   std::vector<Point> points;
   std::vector<Index> contour_offsets{0};  ///< Into points.
   std::vector<Index> shape_offsets{0};    ///< Into contour_offsets.
 
-  std::optional<double> pixel_size;  ///< The side of a pixel, if the outlines were traced from images.
-  std::optional<Box> frame_bounds;   ///< What the camera saw.
-  std::optional<Axis> axis;
+  std::optional<double> pixel_size;   ///< The side of a pixel, if the outlines were traced from images.
+  std::optional<Box> frame_bounds;    ///< What the camera saw.
   std::string source;                 ///< Where the shapes were read from. For messages; never stored.
   std::vector<std::uint8_t> contact;  ///< Empty, or as in ShapeView.
-  std::vector<Line> walls;            ///< That bodies may touch, and never cross.
-  std::vector<Line> mirrors;          ///< About which every shape is symmetric.
   bool y_down = false;                ///< Whether y points down although the outlines are not pixel data themselves.
+
+  [[nodiscard]] Domain& domain() { return *this; }
+  [[nodiscard]] const Domain& domain() const { return *this; }
 
   [[nodiscard]] Index size() const { return std::ssize(shape_offsets) - 1; }
   [[nodiscard]] ShapeView operator[](Index i) const {

@@ -1,5 +1,6 @@
 #include <shrom/geometry/box_tree.hpp>
 #include <shrom/geometry/distances.hpp>
+#include <shrom/geometry/morphometry.hpp>
 
 #include <algorithm>
 
@@ -117,23 +118,6 @@ OutlineDistances one_way(const Boundary& from, double length, const Boundary& to
   double farthest = std::ranges::max(samples, {}, &Boundary::Nearest::distance).distance;
   for (const std::size_t i : stretches) refine_farthest(to, samples[i - 1], samples[i], tolerance * spacing, farthest);
   return {farthest, length > 0.0 ? integral / length : farthest};
-}
-
-/// Andrew's monotone chain.
-Outline convex_hull(OutlineView points) {
-  Outline sorted(points.begin(), points.end());
-  std::ranges::sort(sorted, {}, [](const Point& point) { return std::pair(point.x(), point.y()); });
-  Outline hull;
-  for (int side = 0; side < 2; ++side) {
-    const std::size_t base = hull.size();
-    for (const Point& point : sorted) {
-      while (hull.size() >= base + 2 && cross(hull.back() - hull.end()[-2], point - hull.back()) <= 0.0)
-        hull.pop_back();
-      hull.push_back(point);
-    }
-    std::reverse(sorted.begin(), sorted.end());
-  }
-  return hull;
 }
 
 }  // namespace

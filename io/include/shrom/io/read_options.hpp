@@ -60,6 +60,9 @@ struct ReadOptions {
 
   std::optional<double> frame_rate;  ///< Times are frame numbers, and are divided by it.
   bool fill_holes = false;           ///< Fills every hole, with whatever lies in it.
+  /// The axis, mirrors, walls and units. Shapes are closed along those lines and unfolded, as geometry::complete does.
+  geometry::Domain domain;
+  std::optional<geometry::Box> field_box;  ///< The outer edges of a field's cells, in place of their numbers.
 };
 
 /// The options by name, bound to `options`.

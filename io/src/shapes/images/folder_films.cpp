@@ -48,7 +48,8 @@ FilmSurvey survey_files(std::span<Reading* const> files, Index count, const Exec
 
 std::shared_ptr<const geometry::FilmTracer> tracer_for(std::span<Reading* const> files, const ReadOptions& options) {
   const auto from = [&](Index count) {
-    return std::make_shared<const geometry::FilmTracer>(survey_files(files, count, options.execution), options.tracing);
+    return std::make_shared<const geometry::FilmTracer>(survey_files(files, count, options.execution),
+                                                        tracing_options(options));
   };
   const Index all = std::ssize(files);
   const auto tracer = from(std::min(all, FilmSurvey::most_samples));

@@ -72,19 +72,20 @@ auto with_page(Index page, const Work& work) {
 }
 
 /// Surveys the pages, and then traces a few at a time in parallel. Hands the results over in order.
-void trace_pages(const Pages& pages, const Reading& reading, const std::function<void(const geometry::Tracing&)>& use) {
+void trace_pages(const Pages& pages, Reading& reading, const std::function<void(const geometry::Tracing&)>& use) {
   const ReadOptions& options = *reading.options;
   const Execution execution = reading.alone ? options.execution : Execution{options.execution.threads};
   geometry::FilmSurvey survey;
   pages.decode([&](const geometry::Image& image) {
     // The length is not known yet, so the bar fills ever more slowly.
     execution.report("watching", survey.frames(), survey.frames() + 1000);
+    if (survey.frames() == 0) reading.has_cells = image.minCoeff() >= 0;
     survey.add(image);
   });
   const Index total = survey.frames();
-  const auto film = total == 1 && reading.film
-                        ? reading.film
-                        : std::make_shared<const geometry::FilmTracer>(survey, options.tracing, pages.is_video);
+  const auto film = total == 1 && reading.film ? reading.film
+                                               : std::make_shared<const geometry::FilmTracer>(
+                                                     survey, tracing_options(options), pages.is_video);
   Index done = 0;
   const auto trace = [&](const geometry::Image& image, Index page) {
     geometry::Tracing tracing = with_page(page, [&] { return (*film)(image); });
@@ -110,6 +111,12 @@ void trace_pages(const Pages& pages, const Reading& reading, const std::function
 }
 
 }  // namespace
+
+geometry::TraceOptions tracing_options(const ReadOptions& options) {
+  geometry::TraceOptions tracing = options.tracing;
+  if (!tracing.border && (options.domain.has_lines() || options.field_box)) tracing.border = geometry::Border::keep;
+  return tracing;
+}
 
 Shapes read_image_shapes(const Pages& images, Reading& reading) {
   Shapes shapes;

@@ -3,6 +3,16 @@
 namespace shrom::io {
 namespace {
 
+/// The name and the value of a column for each part of the domain that is known.
+std::vector<std::pair<std::string, std::string>> domain_columns(geometry::Domain domain) {
+  std::vector<std::pair<std::string, std::string>> columns;
+  for (Option& entry : options_of(domain)) {
+    std::ranges::replace(entry.name, '-', '_');
+    if (!entry.get().empty()) columns.emplace_back(entry.name, entry.get());
+  }
+  return columns;
+}
+
 void write_attribute_names(CsvWriter& csv, const Shapes& shapes) {
   if (!shapes.label.empty()) csv.cell("label");
   if (!shapes.sequence.empty()) csv.cell("sequence");
@@ -31,10 +41,18 @@ void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, i
     csv.cell(name);
   }
   write_attribute_names(csv, shapes);
+  CsvRows domain;
+  for (const auto& [name, value] : domain_columns(shapes)) {
+    require(std::ranges::count(shapes.parameter_names, name) == 0, path.string(), ": the parameter ", name,
+            " has the name of the column for the shapes' ", name, "; rename it, or write .npz");
+    csv.cell(name);
+    domain.cell(value);
+  }
   csv.end_row();
   csv.add_rows(shapes.size(), shapes.shapes_a_task() / 4 + 1, threads, [&](Index i, CsvRows& rows) {
     CsvRows attributes;
     write_attribute_cells(attributes, shapes, i);
+    attributes.cells(domain);
     const auto write_body = [&](Index body, geometry::OutlineView points) {
       CsvRows names;
       names.cell(shapes.name(i));

@@ -1,6 +1,7 @@
 #include <shrom/geometry/facets.hpp>
 
 #include "shapes/attributes.hpp"
+#include "shapes/placing.hpp"
 #include "shapes/text/point_columns.hpp"
 #include "shapes/text/point_lists.hpp"
 
@@ -219,18 +220,21 @@ Shapes chained(const Shapes& blocks, Reading& reading) {
     require(blocks[i].all_points().size() == 2, "facet ", i, " has ", blocks[i].all_points().size(),
             " points, and needs 2");
   }
-  const geometry::ChainedFacets facets = geometry::chain_facets(blocks.points);
-  if (!facets.open.empty()) {
-    const Point& from = facets.open[0].front();
-    const Point& to = facets.open[0].back();
-    no_shapes("its facets form an open surface, from (", from.x(), ", ", from.y(), ") to (", to.x(), ", ", to.y(),
-              "); an outline must close, or have both ends on the axis");
+  const geometry::ChainedFacets facets = geometry::chain_facets(blocks.points, domain_in_file(*reading.options));
+  reading.has_facets = true;
+  try {
+    facets.check_closed();
+  } catch (const InputError& error) {
+    no_shapes(error.what());  // Such as the surface of a pool, in a file of its own beside the drop's.
   }
   if (facets.shape.bodies() == 0) no_shapes("its pairs of points do not join into an outline");
   Shapes shapes;
   shapes.add(facets.shape);
   shapes.axis = facets.axis;
-  reading.has_time_in_name = true;
+  if (facets.axis && !reading.options->domain.axis) {
+    ++reading.tally[text("half profiles mirrored about ", geometry::spell_lines({&*facets.axis, 1}),
+                         ", which is taken for their axis (see option `axis`, option `mirror` and option `wall`)")];
+  }
   return shapes;
 }
 

@@ -138,7 +138,7 @@ Shape BridgeRoute::operator()(double fraction) const {
 
   thread_local GeometryWorkspace workspace;
   const Var<float> features = curves_.to_features(tape.constant(steps));
-  return representation_.to_shape(features.value.span(0), {.angle = turn_(fraction)}, workspace);
+  return representation_.to_free_shape(features.value.span(0), {.angle = turn_(fraction)}, workspace);
 }
 
 }  // namespace shrom

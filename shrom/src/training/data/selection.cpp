@@ -1,5 +1,7 @@
 #include "training/data/selection.hpp"
 
+#include <shrom/geometry/symmetry.hpp>
+
 #include "training/data/split.hpp"
 
 namespace shrom {
@@ -29,6 +31,12 @@ void select_usable(Selection& selection, const Shapes& shapes, const Screening& 
   selection.rows = usable_rows(shapes, screening, options.dim, options.bodies);
   selection.representation =
       start ? start->representation : Representation::fit(shapes, selection.rows, options.representation);
+  geometry::Domain& constraints = selection.representation.constraints;
+  geometry::Domain found = constraints_of(shapes, selection.rows);
+  if (options.representation.remove_rotation)
+    found = {.walls = found.walls};  // A code alone does not say which way is up.
+  if (start != nullptr) found.keep_shared_lines(constraints);
+  constraints = found;
 }
 
 Index count_crowded(const Selection& selection) {

@@ -1,4 +1,4 @@
-#include "shapes/input_list.hpp"
+#include "shapes/folders/input_list.hpp"
 
 #include <algorithm>
 #include <unordered_map>

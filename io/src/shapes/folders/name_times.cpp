@@ -1,4 +1,4 @@
-#include "shapes/name_times.hpp"
+#include "shapes/folders/name_times.hpp"
 
 #include <shrom/core/error.hpp>
 #include <shrom/io/file.hpp>

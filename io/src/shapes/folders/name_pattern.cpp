@@ -1,4 +1,4 @@
-#include "shapes/name_pattern.hpp"
+#include "shapes/folders/name_pattern.hpp"
 
 #include <shrom/core/error.hpp>
 #include <shrom/core/matrix.hpp>

@@ -1,0 +1,149 @@
+#include "analysis/measurement/body_measures.hpp"
+
+#include <shrom/core/parallel.hpp>
+#include <shrom/geometry/revolution.hpp>
+#include <shrom/geometry/smoothing.hpp>
+#include <shrom/geometry/symmetry.hpp>
+
+#include <numbers>
+
+namespace shrom {
+namespace {
+
+using geometry::Point;
+using geometry::Shape;
+using std::numbers::pi;
+
+/// One body: its outline and then its holes, with the inside to the left of each edge.
+struct BodyOutlines {
+  const Shape& traced;
+  const Shape& smooth;  ///< Without the jags of pixels, which would add to every length.
+  bool is_ring;         ///< Whether it is one section of a ring.
+};
+
+geometry::Sweep sweep_all(const Shape& shape, const geometry::Axis& axis) {
+  geometry::Sweep total;
+  for (Index c = 0; c < shape.bodies(); ++c) {
+    const geometry::Sweep part = geometry::sweep(shape.body(c), axis);
+    total = {total.volume + part.volume, total.moment + part.moment, total.surface + part.surface};
+  }
+  return total;
+}
+
+/// A ring's section makes a whole turn about the shapes' axis. Each side of another body makes half a turn about its
+/// own.
+void add_solid(const BodyOutlines& body, const geometry::Axis& axis, BodyMeasures& measures) {
+  const double half_turns = body.is_ring ? 2 : 1;
+  const geometry::Sweep solid = sweep_all(body.traced, axis);
+  measures.volume = half_turns * solid.volume;
+  measures.surface = half_turns * (&body.smooth == &body.traced ? solid : sweep_all(body.smooth, axis)).surface;
+  measures.centre = axis.origin + solid.moment / solid.volume * axis.direction;
+  measures.diameter = std::cbrt(6 * measures.volume / pi);
+}
+
+void add_proportions(const Setting& setting, const BodyOutlines& body, BodyMeasures& measures) {
+  constexpr double convex = 0.998;      // A body of greater solidity has no neck to speak of.
+  constexpr double exact_noise = 0.01;  // Of the width. A solver's facets ripple by less.
+  const geometry::OutlineView outline = body.smooth.body(0);
+  const geometry::Outline hull = geometry::convex_hull(outline);
+  const double smooth_area = geometry::area_moments(body.smooth).area;
+  const double hull_area = geometry::signed_area(hull);
+  measures.perimeter = perimeter(body.smooth);
+  measures.circularity = 4 * pi * smooth_area / (measures.perimeter * measures.perimeter);
+  measures.solidity = smooth_area / hull_area;
+
+  const Point along = setting.axis ? *setting.axis : geometry::slimmest_direction(hull);
+  measures.length = geometry::extent(hull, along);
+  measures.width = geometry::extent(hull, Point(-along.y(), along.x()));
+  if (geometry::signed_area(outline) < convex * hull_area)
+    measures.neck = geometry::narrowest_neck(
+        outline, std::max(setting.pixel, exact_noise * std::min(measures.width, measures.length)));
+
+  const std::vector<geometry::Line>& walls = setting.shapes.walls;
+  measures.spread = setting.axis ? measures.width : measures.length;
+  if (!setting.axis && !walls.empty()) measures.spread = geometry::extent(hull, walls[0].direction);
+}
+
+/// The first wall that the body touches, or else the apparatus.
+geometry::Contact contact_of(const Setting& setting, const Shape& traced) {
+  const geometry::OutlineView outline = traced.body(0);
+  for (const geometry::Line& wall : setting.shapes.walls) {
+    const geometry::Contact contact = contact_with(outline, facing(wall, outline), setting.pixel);
+    if (!std::isnan(contact.width)) return contact;
+  }
+  return geometry::contact_along(outline, geometry::ShapeView(traced).contact_of(0), setting.pixel);
+}
+
+BodyMeasures measure_body(const Setting& setting, geometry::ShapeView frame, const geometry::Body& tracked,
+                          const Shape& traced, geometry::Smoother& smoother) {
+  constexpr double blur = 1.5;  // Pixels. It leaves a staircase 0.1% longer than the curve that it stands for.
+  const std::optional<geometry::Axis>& axis = setting.shapes.axis;
+  const BodyOutlines body{traced, setting.pixel > 0.0 ? smoother(traced, blur * setting.pixel) : traced,
+                          axis && is_section_of_ring(frame, traced.body(0), *axis)};
+  BodyMeasures measures{.centre = tracked.moments.centre, .area = tracked.moments.area};
+  measures.diameter = std::sqrt(4 * measures.area / pi);
+  add_proportions(setting, body, measures);
+  if (tracked.attached) measures.contact = contact_of(setting, traced);
+  if (axis && body.is_ring) {
+    add_solid(body, *axis, measures);
+    measures.area *= 2;
+    measures.perimeter *= 2;
+    measures.width = measures.spread = 2 * reach_of(traced.points, *axis).left;
+  } else if (setting.axis) {
+    add_solid(body, {measures.centre, *setting.axis}, measures);
+  }
+  return measures;
+}
+
+/// Whether the centre moved from one body to the next by flowing, rather than by gaining or losing another body.
+bool flows_on(const MeasuredFilm& film, Index earlier, Index later) {
+  constexpr double speck = 0.01;  // Of the amount. So little leaves the centre where it was.
+  const geometry::Group& group = film.tracks.groups[film.tracks.bodies[earlier].group_after];
+  if (group.before.size() <= 1 && group.after.size() <= 1) return true;
+  const double amount = film.bodies[earlier].amount();
+  return std::abs(film.bodies[later].amount() - amount) < speck * amount;
+}
+
+/// The slope of the parabola through a body and its two neighbours in the track, or of the line to one of them.
+void add_velocities(MeasuredFilm& film) {
+  const auto time_of = [&](Index body) { return film.tracks.times[film.tracks.bodies[body].frame]; };
+  for (const std::vector<Index>& track : film.tracks.tracks) {
+    double last_interval = 0.0;
+    for (std::size_t k = 0; k + 1 < track.size(); ++k) {
+      if (!flows_on(film, track[k], track[k + 1])) continue;
+      BodyMeasures& earlier = film.bodies[track[k]];
+      BodyMeasures& later = film.bodies[track[k + 1]];
+      const double interval = time_of(track[k + 1]) - time_of(track[k]);
+      later.velocity = (later.centre - earlier.centre) / interval;
+      if (earlier.velocity.allFinite()) {
+        earlier.velocity = (interval * earlier.velocity + last_interval * later.velocity) / (interval + last_interval);
+      } else {
+        earlier.velocity = later.velocity;
+      }
+      last_interval = interval;
+    }
+  }
+}
+
+}  // namespace
+
+MeasuredFilm measure_film(const Setting& setting, const geometry::Shapes& film, std::span<const Index> frames,
+                          bool is_film, int threads) {
+  constexpr Index bodies_a_task = 32;  // They share the scratch memory.
+  MeasuredFilm measured{is_film ? geometry::track(film, frames, threads)
+                                : geometry::track(film, frames, std::array{0.0}, threads)};
+  const geometry::Tracks& tracks = measured.tracks;
+  measured.bodies.resize(tracks.bodies.size());
+  core::parallel_blocks(std::ssize(tracks.bodies), bodies_a_task, threads, [&](Index begin, Index end) {
+    geometry::Smoother smoother;
+    for (Index b = begin; b < end; ++b) {
+      const geometry::Body& body = tracks.bodies[b];
+      const geometry::ShapeView frame = setting.shapes[tracks.shapes[body.frame]];
+      measured.bodies[b] = measure_body(setting, frame, body, tracks.outlines(film, {&b, 1}), smoother);
+    }
+  });
+  add_velocities(measured);
+  return measured;
+}
+
+}  // namespace shrom
