@@ -1,0 +1,151 @@
+#include <shrom/core/error.hpp>
+#include <shrom/nn/gaussian_process.hpp>
+
+#include <Eigen/Cholesky>
+
+#include <algorithm>
+
+namespace shrom::nn {
+namespace {
+
+double matern(double d) { return (1 + d + d * d / 3) * std::exp(-d); }
+
+/// The inputs in units in which the distance between two rows is the d of the covariance.
+Matrix scaled(const MatrixView& inputs, const Row& lengths) {
+  return inputs.array().rowwise() * (std::sqrt(5.0) / lengths.array());
+}
+
+/// What follows from the covariance K of the samples, with 1 for a column of ones.
+struct Conditioned {
+  Matrix precision;        // P = K^-1 - K^-1 1 1^T K^-1 / (1^T K^-1 1)
+  Row mean_weights;        // 1^T K^-1 / (1^T K^-1 1)
+  double mean_variance;    // 1 / (1^T K^-1 1)
+  double log_determinant;  // Of K.
+};
+
+Conditioned condition(const Matrix& points, double noise) {
+  const Index n = points.rows();
+  Matrix covariance = Matrix::Zero(n, n);
+  for (Index i = 0; i < n; ++i) {
+    for (Index j = 0; j < i; ++j) covariance(i, j) = matern((points.row(i) - points.row(j)).norm());
+    covariance(i, i) = 1 + noise;
+  }
+  const Eigen::LLT<Matrix> factor(covariance);
+  const Matrix inverse = factor.solve(Matrix::Identity(n, n));
+  const Row sums = inverse.colwise().sum();
+  const double total = sums.sum();
+  return {inverse - sums.transpose() * sums / total, sums / total, 1 / total,
+          2 * factor.matrixLLT().diagonal().array().log().sum()};
+}
+
+/// The logs of the lengths, and last that of the noise.
+Covariance from_logs(const Row& logs) {
+  return {logs.head(logs.size() - 1).array().exp(), std::exp(logs[logs.size() - 1])};
+}
+
+/// Minus twice the log of the restricted likelihood, with the scale at its best:
+///
+///     (n - 1) log tr(P G) + log det K + log(1^T K^-1 1).
+///
+/// Its derivative by any parameter is tr(W dK), with W = P - (n - 1) P G P / tr(P G).
+double likelihood_cost(const MatrixView& inputs, const MatrixView& gram, const Row& logs, Row& gradient) {
+  const Covariance covariance = from_logs(logs);
+  const Matrix points = scaled(inputs, covariance.lengths);
+  const Conditioned known = condition(points, covariance.noise);
+  const auto freedom = static_cast<double>(inputs.rows() - 1);
+  const Matrix weighted = known.precision * gram;
+  const double misfit = weighted.trace();
+  const Matrix w = known.precision - freedom / misfit * (weighted * known.precision);
+
+  gradient.setZero(logs.size());
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (Index j = 0; j < i; ++j) {
+      // The covariance changes with the log of a length by (1 + d) exp(-d) / 3 times the squared step along it.
+      const auto squares = (points.row(i) - points.row(j)).array().square();
+      const double d = std::sqrt(squares.sum());
+      gradient.head(points.cols()).array() += 2 * w(i, j) * (1 + d) * std::exp(-d) / 3 * squares;
+    }
+  }
+  gradient[points.cols()] = covariance.noise * w.trace();
+  return freedom * std::log(misfit) + known.log_determinant - std::log(known.mean_variance);
+}
+
+}  // namespace
+
+Matrix centred_gram(const MatrixView& outputs) {
+  const Matrix centred = outputs.rowwise() - outputs.colwise().mean();
+  return centred * centred.transpose();
+}
+
+/// By resilient propagation: each parameter has a step of its own, which grows while its slope keeps its sign.
+CovarianceFit fit_covariance(const MatrixView& inputs, const MatrixView& gram, double independent_outputs) {
+  constexpr int most_steps = 60;
+  constexpr double settled = 0.02;  // Steps of the logs. Lengths that are right to 2% predict as well as any.
+  constexpr double growth = 1.2;
+  constexpr double shrinkage = 0.5;
+  const Index count = inputs.cols() + 1;
+
+  // Normal priors on the logs. With more inputs, each must matter less for samples to resemble one another at all.
+  Row typical = Row::Constant(count, std::log(1.5 * std::sqrt(static_cast<double>(std::max<Index>(1, inputs.cols())))));
+  Row spread = Row::Constant(count, 1.0);
+  typical[count - 1] = std::log(1e-3);
+  spread[count - 1] = 3.0;
+  const Row lowest = typical - 4 * spread;
+  const Row highest = typical + 4 * spread;
+
+  Row logs = typical;
+  CovarianceFit best{from_logs(logs), HUGE_VAL};
+  if (!(gram.trace() > 0.0)) return {best.covariance, 0.0};  // The outputs are all the same.
+  Row steps = Row::Constant(count, 0.3);
+  Row gradient;
+  Row last_gradient = Row::Zero(count);
+  for (int step = 0; step < most_steps && steps.maxCoeff() > settled; ++step) {
+    const Row surprise = (logs - typical).cwiseQuotient(spread);
+    const double cost = independent_outputs * likelihood_cost(inputs, gram, logs, gradient) + surprise.squaredNorm();
+    gradient = independent_outputs * gradient + 2 * surprise.cwiseQuotient(spread);
+    if (cost < best.cost) best = {from_logs(logs), cost};
+    for (Index k = 0; k < count; ++k) {
+      if (step > 0) steps[k] = std::min(1.0, steps[k] * (gradient[k] * last_gradient[k] > 0.0 ? growth : shrinkage));
+      logs[k] = std::clamp(logs[k] - std::copysign(steps[k], gradient[k]), lowest[k], highest[k]);
+    }
+    last_gradient = gradient;
+  }
+  return best;
+}
+
+GaussianProcess::GaussianProcess(const MatrixView& inputs, Covariance covariance) : covariance_(std::move(covariance)) {
+  require(inputs.rows() >= 2 && inputs.cols() == covariance_.lengths.size(), "a Gaussian process with ",
+          covariance_.lengths.size(), " lengths cannot have ", inputs.rows(), " x ", inputs.cols(), " inputs");
+  scaled_inputs_ = scaled(inputs, covariance_.lengths);
+  Conditioned known = condition(scaled_inputs_, covariance_.noise);
+  precision_ = std::move(known.precision);
+  mean_weights_ = std::move(known.mean_weights);
+  mean_variance_ = known.mean_variance;
+}
+
+Row GaussianProcess::covariances(std::span<const double> input) const {
+  const Row point = scaled(as_row(input), covariance_.lengths);
+  Row result(scaled_inputs_.rows());
+  for (Index i = 0; i < result.size(); ++i) result[i] = matern((scaled_inputs_.row(i) - point).norm());
+  return result;
+}
+
+GaussianProcess::Answer GaussianProcess::operator()(std::span<const double> input) const {
+  const Row k = covariances(input);
+  const Row pulled = k * precision_;
+  const double variance = 1 + covariance_.noise - pulled.dot(k) - 2 * mean_weights_.dot(k) + mean_variance_;
+  return {mean_weights_ + pulled, std::max(variance, covariance_.noise)};
+}
+
+GaussianProcess::Answer GaussianProcess::without(Index sample) const {
+  const double own = precision_(sample, sample);
+  Row weights = -precision_.row(sample) / own;
+  weights[sample] = 0.0;
+  return {weights, 1 / own};
+}
+
+double GaussianProcess::scale(const MatrixView& gram) const {
+  return precision_.cwiseProduct(gram).sum() / static_cast<double>(precision_.rows() - 1);
+}
+
+}  // namespace shrom::nn
