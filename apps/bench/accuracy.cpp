@@ -140,7 +140,8 @@ void run_waveforms(Call& call) {
   Index targets = 60;
   const auto paths = call.parse({{"Options", {option("targets", targets, {1, 3000}, "to design for")}}}, 2, 2);
   const Model model = Model::load(paths[0]);
-  const ParameterMap& map = parameter_map_of(model);
+  require(model.parameter_map.has_value(), "the model has no network that predicts");
+  const ParameterMap& map = *model.parameter_map;
   require(map.names.size() == jet::parameter_names.size() + 1, "the model was not fitted on a simulated campaign");
   const Execution execution{call.execution().threads};
   const Shapes truth = Unseen({.frames = 3000, .frames_per_shot = 5}, 0.0, execution.threads).truth;

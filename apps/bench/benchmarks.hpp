@@ -9,6 +9,7 @@
 namespace shrom::cli {
 
 // Speed:
+extern const Command bounds_command;
 extern const Command train_step_command;
 extern const Command neighbours_command;
 extern const Command encoder_command;

@@ -29,12 +29,16 @@ void run_info(Call& call) {
   }
   call.json.set("options", options);
   if (!changed.empty()) call.say("Options beyond the recipe:" + changed);
-  if (!model.parameter_map) return;
-  const ParameterMap& map = *model.parameter_map;
+  if (model.parameters.size() == 0) return;
   std::vector<std::vector<std::string>> table{{"sampled range", "from", "to"}};
-  for (std::size_t p = 0; p < map.names.size(); ++p)
-    table.push_back({map.names[p], brief(map.low[p]), brief(map.high[p])});
-  call.json.set("parameters_low", map.low).set("parameters_high", map.high);
+  std::vector<double> lows;
+  std::vector<double> highs;
+  for (const auto& [name, categories, logarithmic, low, high] : model.parameters.parameters) {
+    if (categories.empty()) table.push_back({name, brief(low), brief(high)});
+    lows.push_back(low);
+    highs.push_back(high);
+  }
+  call.json.set("parameters_low", lows).set("parameters_high", highs);
   call.say(tabulate(table));
 }
 

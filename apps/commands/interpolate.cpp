@@ -10,17 +10,6 @@
 namespace shrom::cli {
 namespace {
 
-Moments read_moments(const std::string& path, const Shapes& observed, const io::TableOptions& format) {
-  const io::Table table = io::read_table(path, format);
-  const std::optional<Index> time = table.columns() == 1 ? 0 : table.find("time");
-  require(time.has_value(), path, ": it has no column time");
-  require(table.rows() > 0, path, ": it has no rows");
-  Moments moments{table.numbers(*time)};
-  const std::optional<Index> sequence = table.find("sequence");
-  if (sequence && !observed.sequence.empty()) moments.sequence = table.texts(*sequence);
-  return moments;
-}
-
 void check_schemes(Call& call, const Model* model, const Shapes& observed, const Shapes& truth,
                    const ProtocolOptions& protocol, InterpolationOptions options) {
   const std::vector<std::string_view> names = split(scheme_names, '|');

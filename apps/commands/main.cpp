@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
       decode_command,       //
       interpolate_command,  //
       predict_command,      //
+      forecast_command,     //
       design_command,       //
       cluster_command,      //
       distance_command,     //

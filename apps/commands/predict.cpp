@@ -33,7 +33,9 @@ void run_predict(Call& call) {
   outputs.deliver(call, shapes);
   call.json.set("error_bound", prediction.errors).set("outside", outside.size()).set("outside_shapes", outside);
   call.say(text("Nine times in ten, 1 - IoU is below a row's error_bound, whose median is ",
-                brief(core::median(prediction.errors)), "."));
+                brief(core::median(prediction.errors)), ".",
+                prediction.runs > 0 ? text(" The bound rests on ", prediction.runs, " runs.") : ""));
+  if (prediction.runs > 0) call.json.set("bound_runs", prediction.runs);
 }
 
 }  // namespace

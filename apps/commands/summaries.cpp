@@ -110,13 +110,20 @@ void report_model(Call& call, const Model& model) {
   } else if (model.bridge) {
     call.say("It has learned in-between frames from the corpus's sequences.");
   }
-  if (!model.parameter_map) return;
+  if (model.parameters.size() == 0) return;
   std::vector<std::string> fits;
   for (Index j = 1; j <= model.dimension(); ++j)
     fits.push_back(text("z", j, " ", brief(figure(text("predict_r2_z", j)))));
-  call.json.set("parameters", model.parameter_map->names);
-  call.say(text("It predicts from ", joined(model.parameter_map->names, ", "), ": held-out median IoU ",
-                brief(figure("predict_iou_median")), "; R^2 ", joined(fits, ", "), "."));
+  call.json.set("parameters", model.parameters.names());
+  const std::string how = figures.contains("predict_runs")
+                              ? text(" by kriging over ", std::llround(figure("predict_runs")),
+                                     " runs. With each run left out in turn, the median IoU is ")
+                              : ": held-out median IoU ";
+  call.say(text("It predicts from ", joined(model.parameters.names(), ", "), how, brief(figure("predict_iou_median")),
+                "; R^2 ", joined(fits, ", "), "."));
+  if (!figures.contains("held_out_network_iou_mean")) return;
+  call.say(text("On the held-out runs, the mean IoU is ", brief(figure("held_out_kriging_iou_mean")),
+                " by kriging and ", brief(figure("held_out_network_iou_mean")), " by the network."));
 }
 
 void report_shapes(Call& call, const Shapes& shapes) {

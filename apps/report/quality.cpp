@@ -193,7 +193,7 @@ std::string quality_html(const Atlas& atlas, const Execution& execution) {
 std::string predictions_html(const Atlas& atlas, const Execution& execution) {
   const Shapes real = predictable(atlas);
   if (real.size() == 0) return "";
-  const Prediction prediction = predict(atlas.model, real.parameters, execution.without_notices());
+  const Prediction prediction = predict_by_network(atlas.model, real.parameters, execution);
   const MatrixF codes = atlas.model.encode(real, execution.without_notices()).z;
   std::string charts;
   const auto compare = [&](std::string_view quantity, const auto& value_of) {

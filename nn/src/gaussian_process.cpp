@@ -23,14 +23,26 @@ struct Conditioned {
   double log_determinant;  // Of K.
 };
 
-Conditioned condition(const Matrix& points, double noise) {
+/// Only the lower triangle is set.
+Matrix covariance_matrix(const Matrix& points, double noise) {
   const Index n = points.rows();
   Matrix covariance = Matrix::Zero(n, n);
   for (Index i = 0; i < n; ++i) {
     for (Index j = 0; j < i; ++j) covariance(i, j) = matern((points.row(i) - points.row(j)).norm());
     covariance(i, i) = 1 + noise;
   }
-  const Eigen::LLT<Matrix> factor(covariance);
+  return covariance;
+}
+
+Row covariances_with(const Matrix& points, const Row& point) {
+  Row result(points.rows());
+  for (Index i = 0; i < result.size(); ++i) result[i] = matern((points.row(i) - point).norm());
+  return result;
+}
+
+Conditioned condition(const Matrix& points, double noise) {
+  const Index n = points.rows();
+  const Eigen::LLT<Matrix> factor(covariance_matrix(points, noise));
   const Matrix inverse = factor.solve(Matrix::Identity(n, n));
   const Row sums = inverse.colwise().sum();
   const double total = sums.sum();
@@ -124,10 +136,7 @@ GaussianProcess::GaussianProcess(const MatrixView& inputs, Covariance covariance
 }
 
 Row GaussianProcess::covariances(std::span<const double> input) const {
-  const Row point = scaled(as_row(input), covariance_.lengths);
-  Row result(scaled_inputs_.rows());
-  for (Index i = 0; i < result.size(); ++i) result[i] = matern((scaled_inputs_.row(i) - point).norm());
-  return result;
+  return covariances_with(scaled_inputs_, scaled(as_row(input), covariance_.lengths));
 }
 
 GaussianProcess::Answer GaussianProcess::operator()(std::span<const double> input) const {
@@ -146,6 +155,22 @@ GaussianProcess::Answer GaussianProcess::without(Index sample) const {
 
 double GaussianProcess::scale(const MatrixView& gram) const {
   return precision_.cwiseProduct(gram).sum() / static_cast<double>(precision_.rows() - 1);
+}
+
+GaussianProcess::Answer krige(const MatrixView& inputs, const Covariance& covariance, const Row& extra_noise,
+                              std::span<const double> input) {
+  const Matrix points = scaled(inputs, covariance.lengths);
+  Matrix among = covariance_matrix(points, covariance.noise);
+  among.diagonal() += extra_noise.transpose();
+  Matrix sides = Matrix::Ones(points.rows(), 2);
+  sides.col(0) = covariances_with(points, scaled(as_row(input), covariance.lengths)).transpose();
+  const Matrix solved = Eigen::LLT<Matrix>(among).solve(sides);
+
+  // What the weights K^-1 k lack of 1 goes to the mean, whose weights are along K^-1 1.
+  const double lack = 1 - solved.col(0).sum();
+  const double total = solved.col(1).sum();
+  const double variance = 1 + covariance.noise - solved.col(0).dot(sides.col(0)) + lack * lack / total;
+  return {(solved.col(0) + lack / total * solved.col(1)).transpose(), std::max(variance, covariance.noise)};
 }
 
 }  // namespace shrom::nn

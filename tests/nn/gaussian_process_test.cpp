@@ -26,7 +26,8 @@ TEST_CASE("kriging's weights and variance solve the textbook's system with its m
 
   const GaussianProcess::Answer from_eight = GaussianProcess(x.topRows(8), covariance)(row_span(x, 8));
   const GaussianProcess::Answer left_out = GaussianProcess(x, covariance).without(8);
-  for (const GaussianProcess::Answer& answer : {from_eight, left_out}) {
+  const GaussianProcess::Answer distrusted = krige(x, covariance, 1e14 * Row::Unit(9, 8), row_span(x, 8));
+  for (const GaussianProcess::Answer& answer : {from_eight, left_out, distrusted}) {
     CHECK((answer.weights.head(8) - solution.head(8)).norm() < 1e-9);
     CHECK_THAT(answer.variance, near(1.01 - solution.dot(right), 1e-9));
   }

@@ -26,6 +26,8 @@ struct ParameterSpace {
   std::vector<Parameter> parameters;
 
   [[nodiscard]] Index size() const { return std::ssize(parameters); }
+  [[nodiscard]] std::vector<std::string> names() const;
+  [[nodiscard]] bool has_time() const { return !parameters.empty() && parameters.back().name == "time"; }
   /// The position of a parameter, by its name in any letter case. Throws InputError, with the names.
   [[nodiscard]] Index find(std::string_view name) const;
   /// A column for each number that varies, and one for each name of a category. One setting a row.

@@ -36,6 +36,10 @@ struct Moments {
   std::vector<std::string> sequence;  ///< For each time. If empty, every sequence gets every time.
 };
 
+/// From a table with a column time, and sequence if the observed frames have sequences too. Throws InputError.
+[[nodiscard]] Moments read_moments(const std::filesystem::path& path, const Shapes& observed,
+                                   const io::TableOptions& format = {});
+
 /// The observed times, with each interval cut into `factor` equal parts.
 [[nodiscard]] Moments upsample(const Shapes& observed, Index factor);
 

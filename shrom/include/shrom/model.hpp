@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shrom/bridge.hpp>
+#include <shrom/campaign.hpp>
 #include <shrom/codec.hpp>
 #include <shrom/io/table.hpp>
 #include <shrom/landmarks.hpp>
@@ -15,6 +16,8 @@ namespace shrom {
 inline constexpr Index model_format = 2;
 
 [[nodiscard]] const char* version();
+
+struct RunKriging;
 
 /// Shapes in the latent, one a row. An empty frame has a row of NaN.
 struct Codes {
@@ -45,6 +48,10 @@ struct Model {
   Landmarks landmarks;
   std::optional<Bridge> bridge;
   std::optional<ParameterMap> parameter_map;
+  std::shared_ptr<const RunKriging>
+      kriging;  ///< The runs that it keeps, for forecasts and for predictions. May be null.
+  ParameterSpace
+      parameters;   ///< What it predicts from, with time last if the corpus had it. Empty if it cannot predict.
   RowF latent_low;  ///< The box that holds all but the outermost 1% of the corpus's codes, along each axis.
   RowF latent_high;
   double typical_size = 1.0;

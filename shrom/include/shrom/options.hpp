@@ -8,6 +8,9 @@
 
 namespace shrom {
 
+/// What answers for parameters: whichever does better, or one of the two.
+enum class Predictor { best, network, kriging };
+
 /// A topology class.
 enum class Bodies { any, one, several };
 
@@ -97,6 +100,7 @@ struct FitOptions {
   double map_effort = 1.0;
   /// Multiplies the steps of training for in-between frames. With 0, they are not learned.
   double bridge_effort = 1.0;
+  Predictor predictor = Predictor::best;  ///< Kriging suits a few dozen runs, and the network some hundreds or more.
 };
 
 inline constexpr const char* recipe_names = "default|paper|plain|geometric|pod|fourier";

@@ -46,5 +46,8 @@ struct ParameterMap {
 
 /// How the remark of a fit begins that gives the reason for having no map.
 inline constexpr std::string_view prediction_not_learned = "prediction is not learned, since ";
+/// The remark of a fit whose network was calibrated on shapes that it had seen.
+inline constexpr std::string_view bounds_too_hopeful =
+    "no shapes were held out, so predictions' error bounds are too hopeful";
 
 }  // namespace shrom

@@ -9,13 +9,19 @@ struct Prediction {
   MatrixF codes;
   std::vector<double> errors;  ///< Nine times in ten, 1 - IoU with the true shape, centroids aligned, is below this.
   std::vector<bool> outside;   ///< Whether the row lies outside the sampled envelope, where that does not hold.
+  Index runs = 0;              ///< How many runs the bound rests on, if kriging answered.
 };
 
-/// The model's parameter map. Throws InputError if it has none.
-[[nodiscard]] const ParameterMap& parameter_map_of(const Model& model);
+/// What the model predicts from. Throws InputError, with the reason, if it cannot predict.
+[[nodiscard]] const ParameterSpace& parameters_of(const Model& model);
 
-/// One shape for each row of `parameters`, whose columns are the parameter map's names, in order.
+/// One shape for each row of `parameters`, whose columns are those of parameters_of(), in order.
 [[nodiscard]] Prediction predict(const Model& model, const MatrixView& parameters, const Execution& execution = {});
+
+/// The answer of the model's network, also where kriging does better. Unlike kriging, it has not seen the held-out
+/// runs. The columns are the parameter map's names. Throws InputError if the model has no such network.
+[[nodiscard]] Prediction predict_by_network(const Model& model, const MatrixView& parameters,
+                                            const Execution& execution = {});
 
 /// The columns of a table that the model predicts from, found by name, and its ids, labels and sequences if it has any.
 struct Settings {

@@ -168,6 +168,8 @@ ptrdiff_t shrom_model_features(const shrom_model* model);
 ptrdiff_t shrom_model_parameters(const shrom_model* model);
 /* Null if there is no such parameter. The last is "time" if the corpus had times. */
 const char* shrom_model_parameter_name(const shrom_model* model, ptrdiff_t index);
+/* The names of a parameter that is a category, whose value is then the index of one. Null past the last. */
+const char* shrom_model_category(const shrom_model* model, ptrdiff_t parameter, ptrdiff_t index);
 /* What the fit found out: one row, with a column for each figure that `shrom info --json` prints. */
 shrom_status shrom_model_summary(const shrom_model* model, shrom_table** figures);
 /* What the fit bounded or left out. Null past the last remark. */
@@ -237,6 +239,10 @@ shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* obs
  * says that the row lies outside the sampled envelope. Both may be null. */
 shrom_status shrom_predict(const shrom_model* model, const double* parameters, ptrdiff_t count,
                            const shrom_execution* execution, shrom_shapes** shapes, double* errors, int* outside);
+/* Continues each begun film to each of `count` times, or with none to the end of the corpus's films. Each shape has two
+ * parameters, error_bound and outside. `parameters`, which may be null, gets those that the frames suggest. */
+shrom_status shrom_forecast(const shrom_model* model, const shrom_shapes* begun, const double* times, ptrdiff_t count,
+                            const shrom_execution* execution, shrom_shapes** shapes, shrom_table** parameters);
 
 /* The tables of `shrom measure`. `events` and `summary` may be null. */
 shrom_status shrom_measure(const shrom_shapes* shapes, const shrom_execution* execution, shrom_table** bodies,

@@ -12,6 +12,7 @@
 #include <shrom/design.hpp>
 #include <shrom/evaluation.hpp>
 #include <shrom/fit.hpp>
+#include <shrom/forecast.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/measurement.hpp>

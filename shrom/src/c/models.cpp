@@ -2,6 +2,7 @@
 
 #include <shrom/design.hpp>
 #include <shrom/fit.hpp>
+#include <shrom/forecast.hpp>
 #include <shrom/interpolation.hpp>
 
 #include "c/boundary.hpp"
@@ -32,12 +33,11 @@ ptrdiff_t shrom_model_dimension(const shrom_model* model) { return model != null
 ptrdiff_t shrom_model_features(const shrom_model* model) {
   return model != nullptr ? model->representation.width() : 0;
 }
-ptrdiff_t shrom_model_parameters(const shrom_model* model) {
-  return model != nullptr && model->parameter_map ? std::ssize(model->parameter_map->names) : 0;
-}
+ptrdiff_t shrom_model_parameters(const shrom_model* model) { return model != nullptr ? model->parameters.size() : 0; }
 
 const char* shrom_model_parameter_name(const shrom_model* model, ptrdiff_t index) {
-  return index >= 0 && index < shrom_model_parameters(model) ? model->parameter_map->names[index].c_str() : nullptr;
+  return index >= 0 && index < shrom_model_parameters(model) ? model->parameters.parameters[index].name.c_str()
+                                                             : nullptr;
 }
 
 shrom_status shrom_encode_all(const shrom_model* model, const shrom_shapes* shapes, const shrom_execution* execution,
@@ -82,11 +82,28 @@ shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* obs
 shrom_status shrom_predict(const shrom_model* model, const double* parameters, ptrdiff_t count,
                            const shrom_execution* execution, shrom_shapes** shapes, double* errors, int* outside) {
   return hand_out(shapes, [&] {
-    const Index columns = std::ssize(parameter_map_of(*needed(model, "model")).names);
+    const Index columns = parameters_of(*needed(model, "model")).size();
     Prediction prediction = predict(*model, needed_rows(parameters, count, columns, "parameters"), from_c(execution));
     if (errors != nullptr) std::ranges::copy(prediction.errors, errors);
     if (outside != nullptr) std::ranges::copy(prediction.outside, outside);
     return std::move(prediction.shapes);
+  });
+}
+
+const char* shrom_model_category(const shrom_model* model, ptrdiff_t parameter, ptrdiff_t index) {
+  if (parameter < 0 || parameter >= shrom_model_parameters(model)) return nullptr;
+  const std::vector<std::string>& names = model->parameters.parameters[parameter].categories;
+  return index >= 0 && index < std::ssize(names) ? names[index].c_str() : nullptr;
+}
+
+shrom_status shrom_forecast(const shrom_model* model, const shrom_shapes* begun, const double* times, ptrdiff_t count,
+                            const shrom_execution* execution, shrom_shapes** shapes, shrom_table** parameters) {
+  return hand_out(shapes, [&] {
+    const std::span moments = needed(times, count, "times");
+    Forecast found = forecast(*needed(model, "model"), *needed(begun, "begun"), {{moments.begin(), moments.end()}},
+                              from_c(execution));
+    if (parameters != nullptr) *parameters = new shrom_table{std::move(found.parameters)};
+    return std::move(found.shapes);
   });
 }
 

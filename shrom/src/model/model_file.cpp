@@ -4,6 +4,9 @@
 #include <shrom/io/domain_arrays.hpp>
 #include <shrom/model.hpp>
 
+#include "surrogate/kriging/run_kriging.hpp"
+#include "surrogate/predictors.hpp"
+
 namespace shrom {
 namespace {
 
@@ -259,6 +262,7 @@ void Model::save(const std::filesystem::path& path) const {
   file("format_version", model_format);
   file.archive.add_text("options", spell_options(options));
   transfer_model(file, *this, model_format);
+  if (kriging) add_kriging(file.archive, *kriging);
   file.archive.commit();
 }
 
@@ -289,6 +293,8 @@ Model Model::load(const std::filesystem::path& path) {
   model.representation.tunes_connectors = false;  // Unless the file says otherwise.
   transfer_model(file, model, format);
   complete_and_check(model, file);
+  model.kriging = with_place([&] { return path.string(); }, [&] { return read_kriging(file.archive); });
+  model.parameters = find_parameters(model);
   return model;
 }
 

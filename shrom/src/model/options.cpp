@@ -92,6 +92,7 @@ std::vector<Option> training_options(FitOptions& o) {
       option("nadam", o.nadam, "use NAdam in place of Adam"),
       option("weight-decay", o.weight_decay, {0, 100}, "decoupled, as in AdamW"),
       option("landmarks", o.landmarks, {1, 100'000}, "the most shapes that the model keeps of the corpus"),
+      choice("predictor", o.predictor, "best|network|kriging", "what predicts shapes from parameters"),
       option("map-effort", o.map_effort, {0, 1000}, "scales the training of parameters -> shape; 0: none"),
       option("bridge-effort", o.bridge_effort, {0, 1000}, "scales the training of in-between frames; 0: none"),
   };

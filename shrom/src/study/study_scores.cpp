@@ -25,8 +25,7 @@ double predict_r2(const Scored& scored) {
   const Matrix parameters = parameters_with_time(scored.shapes);
   std::vector<Index> rows = core::iota(parameters.rows());
   std::erase_if(rows, [&](Index i) { return !parameters.row(i).allFinite(); });
-  const MatrixF predicted =
-      predict(scored.model, select_rows(parameters, rows), scored.execution.without_notices()).codes;
+  const MatrixF predicted = predict_by_network(scored.model, select_rows(parameters, rows), scored.execution).codes;
   return explained_variance(predicted, select_rows(scored.codes, rows)).mean();
 }
 

@@ -80,12 +80,14 @@ double Parameter::parse(std::string_view word) const {
       [&] { return categories.empty() ? parse_number(word) : static_cast<double>(position_among(word, categories)); });
 }
 
-Index ParameterSpace::find(std::string_view name) const {
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
-  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
-  return position_among(name, names);
+std::vector<std::string> ParameterSpace::names() const {
+  std::vector<std::string> all;
+  all.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) all.push_back(parameter.name);
+  return all;
 }
+
+Index ParameterSpace::find(std::string_view name) const { return position_among(name, names()); }
 
 Matrix ParameterSpace::to_inputs(const MatrixView& settings) const {
   const double span = std::sqrt(12.0);  // Values that are spread evenly over it have a standard deviation of 1.

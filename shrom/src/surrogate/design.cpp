@@ -4,22 +4,22 @@
 #include <shrom/geometry_workspace.hpp>
 #include <shrom/nn/descent.hpp>
 
+#include "surrogate/predictors.hpp"
+
 namespace shrom {
 namespace {
 
 /// The least and the greatest setting, as two rows.
-Matrix box_of(const ParameterMap& map, std::span<const Bound> bounds) {
-  Matrix box(2, map.low.size());
-  box << map.low, map.high;
-  const std::string choices = joined(map.names, "|");
+Matrix box_of(const ParameterSpace& space, std::span<const Bound> bounds) {
+  Matrix box(2, space.size());
+  for (Index p = 0; p < space.size(); ++p) box.col(p) << space.parameters[p].low, space.parameters[p].high;
   for (const Bound& bound : bounds) {
-    const auto exact = std::ranges::find(map.names, bound.name);
-    const Index p = exact != map.names.end() ? exact - map.names.begin() : parse_choice(bound.name, choices);
+    const Index p = space.find(bound.name);
     require(bound.low <= bound.high, "the bounds of ", bound.name, " are out of order: ", bound.low, " to ",
             bound.high);
     // An open end stops at the sampled range.
-    box(0, p) = std::isinf(bound.low) ? std::min(map.low[p], bound.high) : bound.low;
-    box(1, p) = std::isinf(bound.high) ? std::max(map.high[p], bound.low) : bound.high;
+    box(0, p) = std::isinf(bound.low) ? std::min(space.parameters[p].low, bound.high) : bound.low;
+    box(1, p) = std::isinf(bound.high) ? std::max(space.parameters[p].high, bound.low) : bound.high;
   }
   return box;
 }
@@ -99,23 +99,71 @@ std::vector<double> overlaps_with(ShapeView target, const Shapes& shapes, bool a
   return overlaps;
 }
 
-}  // namespace
+/// Settings, and the same with each parameter's sampled range as [-2, 2].
+struct Candidates {
+  Matrix settings;
+  MatrixF inputs;
+};
 
-Design design(const Model& model, ShapeView target, const DesignOptions& options, const Execution& execution,
-              double pixel) {
+/// Kriging has no gradient. So the best of many random settings each try random steps, which shrink.
+Candidates search_by_kriging(const Model& model, ShapeView target, const Matrix& box, const DesignOptions& options,
+                             const Execution& execution) {
+  constexpr Index draws_a_start = 4;
+  constexpr Index starts_a_climber = 8;  // Each prediction costs as much as some dozen steps of the network's descent.
+  constexpr double first_step = 0.15;    // Of each parameter's bounds.
+  constexpr double last_step = 0.005;
+  const ParameterSpace& space = model.parameters;
+  core::Random random(options.seed, "design");
+  const auto scored = [&](Matrix& settings) {
+    clamp_rows(settings, box);
+    for (Index p = 0; p < space.size(); ++p) {
+      if (!space.parameters[p].categories.empty()) settings.col(p) = settings.col(p).array().round();
+    }
+    return overlaps_with(target, predict_by_kriging(model, settings, {execution.threads}).shapes, options.any_size);
+  };
+  const auto as_inputs = [&](const Matrix& settings) {
+    MatrixF inputs(settings.rows(), settings.cols());
+    for (Index p = 0; p < space.size(); ++p)
+      inputs.col(p) =
+          settings.col(p).unaryExpr([&](double v) { return 4 * space.parameters[p].part_of(v) - 2; }).cast<float>();
+    return inputs;
+  };
+
+  Matrix settings(draws_a_start * options.starts, space.size());
+  for (auto row : settings.rowwise()) {
+    for (Index p = 0; p < space.size(); ++p) row[p] = random.uniform(box(0, p), box(1, p));
+  }
+  const std::vector<double> first_scores = scored(settings);
+  settings = select_rows(settings, best_distinct(as_inputs(settings), first_scores,
+                                                 std::max(options.starts / starts_a_climber, 2 * options.count)));
+  std::vector<double> scores = scored(settings);
+  for (Index step = 0; step < options.steps; ++step) {
+    execution.report("searching", step, options.steps);
+    const double size =
+        first_step * std::pow(last_step / first_step, static_cast<double>(step) / static_cast<double>(options.steps));
+    Matrix tried = settings;
+    for (auto row : tried.rowwise()) {
+      for (Index p = 0; p < space.size(); ++p) row[p] += size * (box(1, p) - box(0, p)) * random.normal();
+    }
+    const std::vector<double> tried_scores = scored(tried);
+    for (Index i = 0; i < settings.rows(); ++i) {
+      if (tried_scores[i] <= scores[i]) continue;
+      settings.row(i) = tried.row(i);
+      scores[i] = tried_scores[i];
+    }
+  }
+  return {settings, as_inputs(settings)};
+}
+
+/// By gradient descent through the network.
+Candidates search_by_network(const Model& model, const ParameterMap& map, const MatrixF& wanted, double size,
+                             const Matrix& box, const DesignOptions& options, const Execution& execution) {
   constexpr float furthest_input = 20;  // Five sampled ranges from the middle, where answers mean nothing.
-  const ParameterMap& map = parameter_map_of(model);
-  require(options.count >= 1 && options.starts >= 1, "design needs a count and starts of at least 1");
-  const Matrix box = box_of(map, options.bounds);
   const MatrixF limits = map.to_inputs(box).cwiseMax(-furthest_input).cwiseMin(furthest_input);
-  GeometryWorkspace workspace;
-  MatrixF wanted(1, model.representation.width());
-  const Pose pose = model.representation.to_features(target, row_span(wanted, 0), workspace, pixel);
-  if (!options.any_size) check_target_size(map, pose.size);
 
   // The loss is about 1 - IoU: the outline loss, and 2 |log f| for a size that is off by a small factor f.
   const RowF size_scale = RowF::Constant(1, static_cast<float>(map.pose_scale[0]));
-  const RowF size_offset = RowF::Constant(1, static_cast<float>(map.pose_mean[0] - std::log(pose.size)));
+  const RowF size_offset = RowF::Constant(1, static_cast<float>(map.pose_mean[0] - std::log(size)));
   const DesignLoss loss = [&](Var<float> inputs) {
     constexpr double rounded_tip = 1e-5;  // |x| is taken as sqrt(x^2 + this), which has a slope at 0.
     const std::span<Index> zeros = inputs.tape->scratch<Index>(inputs.rows());
@@ -130,6 +178,24 @@ Design design(const Model& model, ShapeView target, const DesignOptions& options
 
   Matrix settings = map.to_parameters(inputs);
   clamp_rows(settings, box);  // So that fixed values are exact.
+  return {settings, inputs};
+}
+
+}  // namespace
+
+Design design(const Model& model, ShapeView target, const DesignOptions& options, const Execution& execution,
+              double pixel) {
+  const Matrix box = box_of(parameters_of(model), options.bounds);
+  require(options.count >= 1 && options.starts >= 1, "design needs a count and starts of at least 1");
+  GeometryWorkspace workspace;
+  MatrixF wanted(1, model.representation.width());
+  const Pose pose = model.representation.to_features(target, row_span(wanted, 0), workspace, pixel);
+  const std::optional<ParameterMap>& map = model.parameter_map;
+  if (!options.any_size && map) check_target_size(*map, pose.size);
+
+  const auto [settings, inputs] = map && !predicts_by_kriging(model)
+                                      ? search_by_network(model, *map, wanted, pose.size, box, options, execution)
+                                      : search_by_kriging(model, target, box, options, execution);
   const Prediction all = predict(model, settings, {execution.threads});
   const std::vector<double> overlaps = overlaps_with(target, all.shapes, options.any_size);
   const std::vector<Index> chosen = best_distinct(inputs, overlaps, options.count);

@@ -37,7 +37,7 @@ std::vector<Option> options_of(DesignOptions& options) {
 }
 
 Designs design(const Model& model, const Shapes& targets, const DesignOptions& options, const Execution& execution) {
-  std::vector<std::string> names = parameter_map_of(model).names;
+  std::vector<std::string> names = parameters_of(model).names();
   names.insert(names.begin(), "rank");
   names.insert(names.end(), {"iou", "error_bound", "outside"});
   io::Column::Texts target_names;

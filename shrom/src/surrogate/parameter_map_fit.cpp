@@ -99,7 +99,7 @@ std::vector<Index> calibration_examples(const Examples& examples, std::vector<st
   Index first = examples.seen;
   if (first == all) {
     first = all > examples.training ? examples.training : 0;
-    remarks.emplace_back("no shapes were held out, so predictions' error bounds are too hopeful");
+    remarks.emplace_back(bounds_too_hopeful);
   }
   std::vector<Index> chosen = core::Random(0, "calibration").sample(all - first, most_compared);
   for (Index& i : chosen) i += first;

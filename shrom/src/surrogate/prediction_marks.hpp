@@ -7,6 +7,7 @@
 #pragma GCC visibility push(hidden)
 namespace shrom {
 
+void add_prediction_marks(Shapes& shapes, std::span<const double> errors, const std::vector<bool>& outside);
 [[nodiscard]] bool has_prediction_marks(const Shapes& shapes);
 void drop_prediction_marks(Shapes& shapes);
 

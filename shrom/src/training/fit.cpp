@@ -6,8 +6,10 @@
 #include <shrom/io/file.hpp>
 
 #include "interpolation/bridge/bridge_data.hpp"
+#include "surrogate/kriging/kriging_fit.hpp"
 #include "surrogate/parameter_map_fit.hpp"
 #include "surrogate/prediction_marks.hpp"
+#include "surrogate/predictors.hpp"
 #include "training/autoencoder.hpp"
 #include "training/data/selection.hpp"
 #include "training/fit_summary.hpp"
@@ -81,6 +83,7 @@ void inherit(Model& model, const Model& start, std::vector<std::string>& remarks
     model.bridge = start.bridge;
     remarks.emplace_back("the earlier model's bridge is kept");
   }
+  if (!model.kriging && !model.parameter_map) model.kriging = start.kriging;
   if (!model.parameter_map && start.parameter_map) {
     model.parameter_map = start.parameter_map;
     remarks.emplace_back("the earlier model's prediction is kept");
@@ -172,10 +175,11 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   model.domain = start ? start->domain : geometry::Domain();
   model.domain.take_over(corpus.shapes);
 
-  // These three read the outlines, whose memory the features then take over.
+  // These read the outlines, whose memory the features then take over.
   const Baseline xy = fit_xy_baseline(corpus, options.dim, threads);
   const BridgeData films =
       gather_bridge_data(given, frames_for_bridge(selection, corpus), model.representation, options, execution);
+  KrigingFit runs = fit_kriging(corpus, options, execution);
   model.held_out_hashes = corpus.held_out_hashes(threads);
   corpus.compute_features(selection.single_bodies ? selection.single_bodies.get() : expendable, execution);
 
@@ -194,7 +198,9 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   fit_latent(model, corpus, trained, sample, fingerprint, control, fitting);
   model.bridge = fit_bridge(films, model.representation, fitting);
   model.parameter_map = fit_parameter_map(corpus, model.codec, fitting);
+  adopt_kriging(std::move(runs), model, fitting.summary, threads);
   if (start) inherit(model, *start, fitting.summary.remarks);
+  model.parameters = find_parameters(model);
   score_held_out(model, xy, corpus, fitting);
   model.summary = std::move(fitting.summary);
   return model;

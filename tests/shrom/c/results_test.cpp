@@ -123,6 +123,6 @@ TEST_CASE("a fit does not learn from the marks of a prediction, whoever calls it
   std::vector<std::string> kinds;
   const shrom::Execution listening{.notice = [&](const shrom::Notice& notice) { kinds.push_back(notice.kind); }};
   const shrom::Model model = shrom::fit(predicted, shrom::parse_options(brief_fit), {listening});
-  CHECK(shrom::parameter_map_of(model).names == std::vector<std::string>{"u", "time"});
+  CHECK(model.parameters.names() == std::vector<std::string>{"u", "time"});
   CHECK(kinds == std::vector<std::string>{"prediction-marks"});
 }

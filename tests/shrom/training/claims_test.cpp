@@ -87,7 +87,7 @@ TEST_CASE("a fit says what it does not learn, and why", "[claims]") {
   CHECK_THAT(remarks_of_pod(shapes), mentions("column ink") && mentions("lack speed") && mentions("a time of its own"));
   CHECK_THAT(remarks_of_pod(shapes, "map-effort=0 bridge-effort=0 holdout=0"),
              mentions("map-effort is 0") && mentions("bridge-effort is 0") && mentions("holdout is 0"));
-  CHECK_THROWS_WITH(parameter_map_of(fit(shapes, shrom::parse_options("recipe=pod"))), mentions("lack speed"));
+  CHECK_THROWS_WITH(parameters_of(fit(shapes, shrom::parse_options("recipe=pod"))), mentions("lack speed"));
 }
 
 TEST_CASE("crowded frames teach by their single bodies, and are refused a code", "[claims]") {

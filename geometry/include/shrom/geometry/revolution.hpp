@@ -15,6 +15,10 @@ struct Sweep {
   double volume = 0.0;  ///< Negative if the contour runs clockwise.
   double moment = 0.0;  ///< The volume, times the position of its centre along the axis.
   double surface = 0.0;
+
+  Sweep& operator+=(const Sweep& other) {
+    return *this = {volume + other.volume, moment + other.moment, surface + other.surface};
+  }
 };
 
 [[nodiscard]] Sweep sweep(OutlineView contour, const Axis& axis);

@@ -59,4 +59,8 @@ class GaussianProcess {
   double mean_variance_;
 };
 
+/// One answer, from samples of which some are less to be trusted: each has `extra_noise` on top of the covariance's.
+[[nodiscard]] GaussianProcess::Answer krige(const MatrixView& inputs, const Covariance& covariance,
+                                            const Row& extra_noise, std::span<const double> input);
+
 }  // namespace shrom::nn

@@ -23,10 +23,7 @@ struct BodyOutlines {
 
 geometry::Sweep sweep_all(const Shape& shape, const geometry::Axis& axis) {
   geometry::Sweep total;
-  for (Index c = 0; c < shape.bodies(); ++c) {
-    const geometry::Sweep part = geometry::sweep(shape.body(c), axis);
-    total = {total.volume + part.volume, total.moment + part.moment, total.surface + part.surface};
-  }
+  for (Index c = 0; c < shape.bodies(); ++c) total += geometry::sweep(shape.body(c), axis);
   return total;
 }
 
