@@ -46,10 +46,14 @@ void report_screening(Call& call, const Shapes& shapes, const Screening& screeni
   }
   constexpr Index most_named = 3;
   Index rejected = 0;
+  Index empty = 0;  // Frames in which nothing is in view. They are no fault.
   for (Index i = 0; i < shapes.size(); ++i) {
     if (screening.verdicts[i] == Verdict::kept) continue;
-    const char* reason = verdict_names[static_cast<int>(screening.verdicts[i])];
-    if (++rejected <= most_named) {
+    const bool is_empty = shapes[i].all_points().empty();
+    const char* reason = is_empty ? "empty" : verdict_names[static_cast<int>(screening.verdicts[i])];
+    if (is_empty) {
+      ++empty;
+    } else if (++rejected <= most_named) {
       const bool has_area = screening.verdicts[i] != Verdict::all_components_defective;
       call.notice(text(shapes.place(i), " is rejected: ", reason,
                        has_area ? "" : text(" (its ", shapes[i].all_points().size(), " points make no sound body)")));
@@ -68,12 +72,15 @@ void report_screening(Call& call, const Shapes& shapes, const Screening& screeni
   Json tally;
   std::vector<std::string> counts;
   for (std::size_t v = 1; v < verdict_names.size(); ++v) {
-    const Index count = screening.count(static_cast<Verdict>(v));
+    const auto verdict = static_cast<Verdict>(v);
+    const Index count = screening.count(verdict) - (verdict == Verdict::all_components_defective ? empty : 0);
     tally.set(verdict_names[v], count);
     if (count > 0) counts.push_back(text(verdict_names[v], " ", count));
   }
-  call.json.set("read", shapes.size()).set("kept", shapes.size() - rejected).set("rejected", tally);
-  call.say(text("Screening kept ", shapes.size() - rejected, " of ", shapes.size(), " shapes",
+  const Index kept = shapes.size() - rejected - empty;
+  call.json.set("read", shapes.size()).set("kept", kept).set("empty", empty).set("rejected", tally);
+  call.say(text("Screening kept ", kept, " of ", shapes.size(), " shapes",
+                empty == 0 ? "" : text("; frames with no body in view: ", empty),
                 counts.empty() ? "." : "; rejected: " + joined(counts, ", ") + "."));
 }
 

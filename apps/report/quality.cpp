@@ -150,7 +150,12 @@ std::string screening_panel(const Atlas& atlas, const Cards& card) {
   const Shapes& given = atlas.given;
   std::array<Series, 2> areas{{{"kept"}, {"rejected"}}};
   std::array<std::vector<Index>, verdict_names.size()> members;
+  Index empty = 0;
   for (Index i = 0; i < given.size(); ++i) {
+    if (given[i].all_points().empty()) {
+      ++empty;
+      continue;
+    }
     const Verdict verdict = atlas.screening.verdicts[i];
     areas[verdict == Verdict::kept ? 0 : 1].values.push_back(area(given[i]));
     members[static_cast<int>(verdict)].push_back(i);
@@ -170,6 +175,7 @@ std::string screening_panel(const Atlas& atlas, const Cards& card) {
     }
     examples += card_row(name, cards);
   }
+  if (empty > 0) tally += tagged("tr", tagged("th", "no body in view") + tagged("td", counted(empty)));
   const std::string table =
       tagged("table", "<thead><tr><th>Verdict</th><th>Shapes</th></tr></thead>" + tagged("tbody", tally), "tally");
   return panel("Screening", "By the rules that the model was fitted with. Rejected shapes are not on the map.",

@@ -93,8 +93,8 @@ std::string track_chart(const Measurement& measured, const std::string& column) 
   const std::vector<double>& values = measured.bodies.numbers(column);
   const std::vector<std::string>& sequences = measured.summary.texts("sequence");
   require(!sequences.empty(), "the shapes make no film, so there is nothing to plot against time");
-  require(std::ranges::any_of(values, [](double value) { return std::isfinite(value); }), "no body has a ", column,
-          " to plot");
+  require(std::ranges::any_of(values, [](double value) { return std::isfinite(value); }),
+          "there is nothing to plot, since the column ", column, " is empty");
   const Index count = std::min(std::ssize(sequences), most_panels);
   const Index columns = count == 1 ? 1 : count <= 4 ? 2 : 4;
   const Point plot = count == 1 ? Point(640, 360) : Point(260, 170);

@@ -33,6 +33,7 @@ class RowFinder {
       enter(exact_, keys[row]);
       std::string key = keys[row];
       std::ranges::replace(key, '\\', '/');
+      if (key.ends_with('/')) key.pop_back();
       key.resize(key.size() - extension_of(key).size());
       if (const auto number = parse_number(key)) enter(loose_, number_text(*number));  // "7.0" and "007".
       for (std::size_t from = 0, slash = 0; slash != std::string::npos; from = slash + 1) {
@@ -85,24 +86,71 @@ std::vector<Index> rows_by_shape(const Shapes& shapes, const Cells& keys) {
   return rows;
 }
 
-/// The column that names the most sequences, if that is at least half of them. A column of measured numbers names none.
-std::optional<Index> find_sequence_key(const Shapes& shapes, std::span<const std::string> names,
+/// The columns whose headings say that they name runs.
+std::vector<Index> run_columns(std::span<const std::string> names) {
+  std::vector<Index> found;
+  for (const std::string_view name : {"sequence", "run", "run_id", "case", "sim", "simulation", "folder"})
+    std::ranges::copy(find_columns(names, name), std::back_inserter(found));
+  return found;
+}
+
+/// How well a column serves as the key of the sequences.
+struct SequenceKey {
+  Index column;
+  bool is_headed;           // As a column of runs.
+  std::vector<Index> rows;  // For each sequence.
+  Index found = 0;          // The sequences that have a row.
+  Index verbatim = 0;       // Those that are spelled there as in the shapes.
+
+  [[nodiscard]] auto merit() const { return std::tuple(found, verbatim, is_headed); }
+};
+
+std::vector<SequenceKey> possible_keys(const std::set<std::string>& sequences, std::span<const std::string> names,
                                        std::span<const Cells> columns) {
-  const std::set<std::string> sequences(shapes.sequence.begin(), shapes.sequence.end());
-  const std::vector<Index> likely = find_columns(names, "sequence");
-  std::optional<Index> key;
-  Index most = 0;
+  const std::vector<Index> headed = run_columns(names);
+  std::vector<SequenceKey> keys;
   for (Index c = 0; c < std::ssize(columns); ++c) {
     const RowFinder finder(columns[c]);
-    const Index found =
-        std::ranges::count_if(sequences, [&](const std::string& name) { return finder.find(name) != no_row; });
-    const bool is_likely = std::ranges::count(likely, c) > 0;
-    if (found == 0 || (!is_likely && (2 * found < std::ssize(sequences) || !all_distinct(columns[c])))) continue;
-    if (is_likely) return c;
-    if (found > most) key = c;
-    most = std::max(most, found);
+    SequenceKey key{c, std::ranges::count(headed, c) > 0};
+    for (const std::string& sequence : sequences) {
+      const Index row = key.rows.emplace_back(finder.find(sequence));
+      if (row != no_row) ++key.found;
+      if (row >= 0 && columns[c][row] == sequence) ++key.verbatim;
+    }
+    // Beside a column of runs, a count or a parameter that happens to be 1, 2, 3 is no key.
+    const bool may_be_chance = !headed.empty() && std::ranges::all_of(columns[c], is_number) && key.verbatim == 0;
+    const bool is_convincing = 2 * key.found >= std::ssize(sequences) && all_distinct(columns[c]) && !may_be_chance;
+    if (key.found > 0 && (key.is_headed || is_convincing)) keys.push_back(std::move(key));
   }
-  return key;
+  if (std::ranges::any_of(keys, &SequenceKey::is_headed))
+    std::erase_if(keys, [&](const SequenceKey& key) { return !key.is_headed && is_number(columns[key.column][0]); });
+  return keys;
+}
+
+/// The column that names the most sequences. Throws if another does as well, and gives them other rows.
+std::optional<Index> find_sequence_key(const Shapes& shapes, std::span<const std::string> names,
+                                       std::span<const Cells> columns) {
+  std::vector<SequenceKey> keys = possible_keys({shapes.sequence.begin(), shapes.sequence.end()}, names, columns);
+  if (std::ssize(columns[0]) == shapes.size() && !all_distinct(shapes.sequence)) {
+    // The table may as well have a row for each shape, in order, and count those rows.
+    std::erase_if(keys, [&](const SequenceKey& key) {
+      return !all_distinct(columns[key.column]) || (!key.is_headed && is_number(columns[key.column][0]));
+    });
+  }
+  if (keys.empty()) return std::nullopt;
+  const SequenceKey& best = *std::ranges::max_element(keys, {}, &SequenceKey::merit);
+  for (const SequenceKey& other : keys) {
+    require(other.merit() < best.merit() || other.rows == best.rows, "its columns ", excerpt(names[best.column]),
+            " and ", excerpt(names[other.column]), " could both name the sequences; call the one that does `run`");
+  }
+  return best.column;
+}
+
+/// A run's own time, such as how long it took, must not replace the times of its frames, nor its series their sequence.
+void rename_run_attributes(const Shapes& shapes, std::vector<std::string>& names) {
+  std::vector<Index> clashing = find_columns(names, "sequence");
+  if (!shapes.time.empty()) std::ranges::copy(find_columns(names, "time"), std::back_inserter(clashing));
+  for (const Index c : clashing) names[c].insert(0, "run_");
 }
 
 std::vector<Index> rows_by_sequence(const Shapes& shapes, const Cells& keys) {
@@ -128,11 +176,10 @@ bool names_shapes(const Shapes& shapes, const Cells& keys) {
 Index join_rows(const Shapes& shapes, std::vector<std::string>& names, std::vector<Cells>& columns) {
   const std::optional<Index> shape_key = find_column(names, "shape");
   const bool is_by_shape = shape_key && names_shapes(shapes, columns[*shape_key]);
-  const bool may_be_in_order = std::ssize(columns[0]) == shapes.size() && !all_distinct(shapes.sequence);
-  const std::optional<Index> sequence_key =
-      is_by_shape || may_be_in_order ? std::nullopt : find_sequence_key(shapes, names, columns);
+  const std::optional<Index> sequence_key = is_by_shape ? std::nullopt : find_sequence_key(shapes, names, columns);
   if (sequence_key) {
     names[*sequence_key].clear();
+    if (!all_distinct(shapes.sequence)) rename_run_attributes(shapes, names);
     return gather_rows(rows_by_sequence(shapes, columns[*sequence_key]), columns);
   }
   if (!shape_key) return 0;

@@ -20,6 +20,8 @@ struct Edge {
 constexpr double border_margin = 0.49;
 /// In pixels. The blurred rim of a floor is about so thick.
 constexpr double floor_margin = 1.5;
+/// As a part of a shape's size: what printing to six digits leaves.
+constexpr double printing_error = 1e-6;
 
 Shape oriented(ShapeView shape) {
   Shape result;
@@ -44,11 +46,21 @@ Edge wall_edge(const Shapes& shapes, const Line& wall) {
   return {facing(wall, shapes.points), border_margin * pixel};
 }
 
+/// Whether a contour begins exactly on one edge and ends on another, and leaves each at once.
+bool spans_two_edges(OutlineView contour, const Closer& closer) {
+  const double tolerance = printing_error * bounds(contour).size().norm();
+  const std::optional<Index> first = closer.edge_at(contour.front(), tolerance);
+  const std::optional<Index> last = closer.edge_at(contour.back(), tolerance);
+  return first && last && first != last && !closer.edge_at(contour[1], tolerance) &&
+         !closer.edge_at(contour[contour.size() - 2], tolerance);
+}
+
 /// Whether a contour is a line of points from one edge of the domain to another, which its closing step cuts short.
 bool is_open_profile(OutlineView contour, const Closer& closer) {
   constexpr std::size_t fewest_points = 5;  // Fewer are the corners of a polygon.
   constexpr double long_step = 3;           // Times the steps beside it.
   if (contour.size() < fewest_points) return false;
+  if (spans_two_edges(contour, closer)) return true;
   const double first_step = (contour[1] - contour[0]).norm();
   const double last_step = (contour.back() - contour[contour.size() - 2]).norm();
   const double closing_step = (contour.back() - contour.front()).norm();
@@ -72,7 +84,7 @@ Shape with_profiles_closed(ShapeView shape, Closer& closer) {
 /// Puts onto the line those points that miss it only because they were printed to six digits.
 void snap(Shape& shape, const Line& line) {
   if (shape.points.empty()) return;
-  const double tolerance = 1e-6 * bounds(shape.points).size().norm();
+  const double tolerance = printing_error * bounds(shape.points).size().norm();
   for (Point& point : shape.points) {
     if (std::abs(line.height(point)) < tolerance) point = line.foot(point);
   }

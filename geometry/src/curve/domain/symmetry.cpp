@@ -151,8 +151,6 @@ void Symmetriser::about_mirror(Shape& shape, const Line& mirror) {
 }
 
 void Symmetriser::onto_wall(Shape& shape, const Line& wall) {
-  constexpr double deepest =
-      0.25;  // Of the shape's height. One that is deeper in was put there without regard to the wall.
   const Reach reach = reach_of(shape.points, wall);
   if (reach.right == 0.0) return;
   if (reach.right > deepest * (reach.left + reach.right)) {

@@ -1,5 +1,7 @@
 #include "analysis/measurement/tables.hpp"
 
+#include <shrom/core/error.hpp>
+
 #include "analysis/measurement/run_summary.hpp"
 
 #include <algorithm>
@@ -18,6 +20,11 @@ class TableBuilder {
     using Values = std::conditional_t<std::is_arithmetic_v<Value>, io::Column::Numbers, io::Column::Texts>;
     if (column_ == table_.size()) table_.push_back({std::string(name), Values()});
     std::get<Values>(table_[column_++].values).emplace_back(std::move(value));
+  }
+  /// The name, with a prefix if an earlier column has it.
+  [[nodiscard]] std::string unused(const std::string& name, std::string_view prefix) const {
+    const bool is_taken = std::ranges::count(std::span(table_).first(column_), name, &io::Column::name) > 0;
+    return is_taken ? text(prefix, name) : name;
   }
   void end_row() { column_ = 0; }
 
@@ -105,7 +112,7 @@ void add_run(TableBuilder& table, const Shapes& shapes, Index first, Index frame
   table.add("max_spread", run.max_spread);
   table.add("volume_drift", run.drift);
   for (Index p = 0; p < std::ssize(shapes.parameter_names); ++p)
-    table.add(shapes.parameter_names[p], shapes.parameters(first, p));
+    table.add(table.unused(shapes.parameter_names[p], "run_"), shapes.parameters(first, p));
   table.end_row();
 }
 
