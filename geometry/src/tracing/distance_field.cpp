@@ -1,5 +1,7 @@
 #include <shrom/geometry/distance_field.hpp>
 
+#include "tracing/grids/row_passages.hpp"
+
 #include <algorithm>
 #include <cassert>
 #include <numbers>
@@ -138,25 +140,18 @@ Grid Grid::covering(const Box& box, double spacing) {
 }
 
 MatrixOf<int> windings(ShapeView shape, const Grid& grid) {
-  // Each edge notes where it crosses a row, and the notes are summed along the row.
-  MatrixOf<int> steps = MatrixOf<int>::Zero(grid.rows, grid.columns + 1);
-  const auto node_after = [](double at, Index nodes) {
-    return static_cast<Index>(std::clamp<double>(at + 1, 0, nodes));
-  };
+  MatrixOf<int> steps = MatrixOf<int>::Zero(grid.rows, grid.columns);
+  const auto note = [&](Index row, Index column, int step) { steps(row, column) += step; };
   for (Index b = 0; b < shape.bodies(); ++b) {
     Point from = grid.to_nodes(shape.body(b).back());
     for (const Point& point : shape.body(b)) {
       const Point to = grid.to_nodes(point);
-      const auto [low, high] = std::minmax({from.y(), to.y()});
-      for (Index y = node_after(low, grid.rows); y < node_after(high, grid.rows); ++y) {
-        const double x = from.x() + (y - from.y()) / (to.y() - from.y()) * (to.x() - from.x());
-        steps(y, node_after(x, grid.columns)) += to.y() < from.y() ? 1 : -1;
-      }
+      note_passages(from, to, grid.columns, grid.rows, note);
       from = to;
     }
   }
   for (auto row : steps.rowwise()) std::partial_sum(row.begin(), row.end(), row.begin());
-  return steps.leftCols(grid.columns);
+  return steps;
 }
 
 MatrixF signed_distances(ShapeView oriented, const Grid& grid) {

@@ -19,6 +19,23 @@ bool holds_fractions(const MatrixViewF& image, const ImageSurvey& survey) {
   return survey.low > -rounding || 2 * (values < overshoot || values > 1 - overshoot).count() > image.size();
 }
 
+/// The least and the greatest value, in one pass. Several lanes keep each comparison from waiting for the last.
+std::pair<float, float> value_range(const MatrixViewF& image) {
+  using Stretch = Eigen::Array<float, 1, 16>;
+  constexpr Index width = Stretch::SizeAtCompileTime;
+  if (image.cols() < width) return {image.minCoeff(), image.maxCoeff()};
+  Stretch low = Stretch::Constant(HUGE_VALF);
+  Stretch high = -low;
+  for (Index y = 0; y < image.rows(); ++y) {
+    for (Index x = 0; x < image.cols(); x += width) {
+      const Eigen::Map<const Stretch> values(&image.coeffRef(y, std::min(x, image.cols() - width)));
+      low = low.min(values);
+      high = high.max(values);
+    }
+  }
+  return {low.minCoeff(), high.maxCoeff()};
+}
+
 /// The share of the outermost pixels that meet the test.
 template <class Test>
 double share_of_border(const MatrixViewF& image, const Test& test) {
@@ -207,11 +224,13 @@ void check_finite(const MatrixViewF& image) {
   }
 }
 
-ImageSurvey survey_image(const MatrixViewF& image) {
+ImageSurvey survey_image(const MatrixViewF& image, std::optional<ImageKind> known) {
   check_finite(image);
-  ImageSurvey survey{.low = image.minCoeff(), .high = image.maxCoeff(), .noise = pixel_noise(image)};
+  const auto [low, high] = value_range(image);
+  ImageSurvey survey{.low = low, .high = high};
+  if (!known || known == ImageKind::frame) survey.noise = pixel_noise(image);
   survey.has_fractions = holds_fractions(image, survey);
-  survey.kind = guess_kind(image, survey);
+  survey.kind = known ? *known : guess_kind(image, survey);
   return survey;
 }
 

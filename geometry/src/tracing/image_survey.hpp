@@ -21,7 +21,8 @@ void check_finite(const MatrixViewF& image);
 /// The standard deviation of a pixel.
 [[nodiscard]] double pixel_noise(const MatrixViewF& image);
 
-[[nodiscard]] ImageSurvey survey_image(const MatrixViewF& image);
+/// A kind that is `known` saves guessing it. The noise is then measured only in a camera frame.
+[[nodiscard]] ImageSurvey survey_image(const MatrixViewF& image, std::optional<ImageKind> known = std::nullopt);
 
 /// The value on the edges of a mask or field: zero for a level set, and else halfway.
 [[nodiscard]] float edge_level(const ImageSurvey& survey);

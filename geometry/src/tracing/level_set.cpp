@@ -13,16 +13,15 @@ class LevelTracer {
   /// Scans the rows. Each outline marks where rows enter and leave it, so that the scan can leap over its inside.
   Shape trace(Holes holes) {
     Shape shape;
-    const auto is_above = [&](float value) { return value > level_; };
     for (Index y = 0; y < field_.rows(); ++y) {
       const std::span<const float> row = row_span(field_, y);
       const std::uint8_t* const marks = marks_.data() + y * field_.cols();
       for (Index x = 0;; ++x) {
-        x = std::find_if(row.begin() + x, row.end(), is_above) - row.begin();
+        x = next_with(row, x, true);
         if (x == field_.cols()) break;
         if ((marks[x] & enters) == 0) follow(x, y, -1, shape);
         if (holes == Holes::keep) {
-          x = std::find_if_not(row.begin() + x, row.end(), is_above) - row.begin() - 1;
+          x = next_with(row, x, false) - 1;
           if ((marks[x] & leaves) == 0) follow(x, y, 1, shape);
         }
         while ((marks[x] & leaves) == 0) ++x;
@@ -34,6 +33,18 @@ class LevelTracer {
  private:
   static constexpr std::uint8_t enters = 1;
   static constexpr std::uint8_t leaves = 2;
+
+  /// The first column from x on that is above the level, or that is not. It leaps over whole blocks while it can.
+  [[nodiscard]] Index next_with(std::span<const float> row, Index x, bool is_above) const {
+    constexpr int block = 16;
+    for (; x + block <= std::ssize(row); x += block) {
+      int above = 0;
+      for (int i = 0; i < block; ++i) above += row[x + i] > level_ ? 1 : 0;
+      if (above != (is_above ? 0 : block)) break;
+    }
+    while (x < std::ssize(row) && (row[x] > level_) != is_above) ++x;
+    return x;
+  }
 
   [[nodiscard]] bool exists(Index x, Index y) const {
     return x >= 0 && y >= 0 && x < field_.cols() && y < field_.rows();

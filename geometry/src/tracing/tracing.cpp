@@ -129,8 +129,7 @@ void check_image_size(Index rows, Index columns) {
 
 Tracing trace_image(const Image& image, const TraceOptions& options) {
   const auto [view, corner] = cropped(image, options.crop);
-  ImageSurvey survey = survey_image(view);
-  survey.kind = options.kind.value_or(survey.kind);
+  const ImageSurvey survey = survey_image(view, options.kind);
   Tracing tracing{.kind = survey.kind, .bounds = pixel_bounds(view), .bodies = trace_by_kind(view, survey, options)};
   drop_at_border(tracing, options.border);
   shift(tracing, corner);

@@ -82,6 +82,7 @@ std::optional<Pages> pages_of(const Reading& reading) {
   const Decoders& decoders = reading.options->decoders;
   if (head.starts_with("\x93NUMPY")) {
     ArrayReader array(file.from(0), file.size());
+    if (std::optional<Pages> pages = streamed_pages(reading.path, array)) return pages;
     return array_pages(array);
   }
   const bool video = !head.empty() && is_video(head, extension_of(reading.path));
@@ -106,6 +107,8 @@ Shapes read_any_format(Reading& reading) {
   if (extension == ".npz" || (head.starts_with("PK\3\4") && extension.empty())) return read_npz_shapes(reading);
   if (head.starts_with("\x93NUMPY")) {
     ArrayReader array(file.from(0), file.size());
+    if (const std::optional<Pages> pages = streamed_pages(reading.path, array))
+      return read_image_shapes(*pages, reading);
     return read_array_shapes(array, reading);
   }
   if (is_hdf5(file) && extension != ".mat") return installed(decoders.hdf5, "HDF5", "libhdf5-dev")(reading.path);

@@ -41,6 +41,8 @@ struct Pages {
 [[nodiscard]] std::optional<Pages> pages_of(const Reading& reading);
 /// Nothing unless the array has the shape (H, W) or (T, H, W) of images.
 [[nodiscard]] std::optional<Pages> array_pages(ArrayReader& array);
+/// The same for an .npy file of plain bytes, such as masks. It is read a page at a time, and is never held whole.
+[[nodiscard]] std::optional<Pages> streamed_pages(const std::filesystem::path& path, const ArrayReader& array);
 
 /// The options for tracing. With a solver's domain, bodies at the border are kept.
 [[nodiscard]] geometry::TraceOptions tracing_options(const ReadOptions& options);

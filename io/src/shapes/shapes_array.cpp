@@ -1,6 +1,9 @@
 #include "shapes/formats.hpp"
 #include "shapes/text/point_lists.hpp"
 
+#include <array>
+#include <cstring>
+
 namespace shrom::io {
 namespace {
 
@@ -23,15 +26,50 @@ Shapes read_stacked_outlines(ArrayReader& array, Index length) {
   return shapes;
 }
 
+/// Whether the array has the shape (H, W) or (T, H, W) of images. Throws InputError if they are too large.
+bool holds_images(const ArrayReader& array) {
+  const std::vector<Index>& extent = array.shape();
+  if (array.holds_text() || array.size() == 0 || extent.size() < 2 || extent.size() > 3) return false;
+  if (std::min(extent.end()[-2], extent.back()) < 5) return false;
+  geometry::check_image_size(extent.end()[-2], extent.back());
+  return true;
+}
+
+/// Copies blocks of a fixed length through the stack, since only those do compilers turn into vector instructions.
+void widen_bytes(std::span<const char> bytes, float* values) {
+  std::array<std::uint8_t, 64> block{};
+  std::size_t first = 0;
+  for (; first + block.size() <= bytes.size(); first += block.size()) {
+    std::memcpy(block.data(), &bytes[first], block.size());
+    for (std::size_t i = 0; i < block.size(); ++i) values[first + i] = block[i];
+  }
+  for (; first < bytes.size(); ++first) values[first] = static_cast<std::uint8_t>(bytes[first]);
+}
+
 }  // namespace
 
+std::optional<Pages> streamed_pages(const std::filesystem::path& path, const ArrayReader& array) {
+  if (!array.holds_plain_bytes() || !holds_images(array)) return std::nullopt;
+  const Index height = array.shape().end()[-2];
+  const Index width = array.shape().back();
+  return Pages{[path, height, width, size = array.size()](const PageSink& sink) {
+    const InputFile file(path);
+    require(file.size() > size, "it was cut short while it was read");
+    const ByteSource source = file.from(file.size() - size);
+    std::vector<char> bytes(height * width);
+    geometry::Image page(height, width);
+    for (Index first = 0; first < size; first += page.size()) {
+      source(bytes);
+      widen_bytes(bytes, page.data());
+      sink(page);
+    }
+  }};
+}
+
 std::optional<Pages> array_pages(ArrayReader& array) {
-  const std::vector<Index>& extent = array.shape();
-  if (array.holds_text() || array.size() == 0 || extent.size() < 2 || extent.size() > 3) return std::nullopt;
-  const Index height = extent.end()[-2];
-  const Index width = extent.back();
-  if (std::min(height, width) < 5) return std::nullopt;
-  geometry::check_image_size(height, width);
+  if (!holds_images(array)) return std::nullopt;
+  const Index height = array.shape().end()[-2];
+  const Index width = array.shape().back();
   return Pages{[height, width, pixels = array.values<float>()](const PageSink& sink) {
     const PageSink filling = filling_missing(sink);
     for (Index first = 0; first < std::ssize(pixels); first += height * width) {

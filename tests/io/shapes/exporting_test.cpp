@@ -89,8 +89,10 @@ TEST_CASE("an STL file is watertight, and has the volume of the closed form", "[
     shapes.axis = Axis{{5, 5}, {0.6, 0.8}};
     has_volume(shapes, unit_ball);
   }
-  SECTION("unequal sides make half a turn each") {
-    has_volume(about_x({{{0, -1}, {3, -1}, {3, 1.2}, {0, 1.2}}}), 3 * pi * (1 + 1.44) / 2);
+  SECTION("a ball a little off the axis") { has_volume(about_x({circle(1, {0, 0.4})}), unit_ball); }
+  SECTION("unequal sides make half a turn each, about the centroid") {
+    // Above is a cone of radius 2. Below is a cylinder of radius 1, whose end is hollowed by a cone.
+    has_volume(about_x({{{0, -0.8}, {3, -0.8}, {0, 2.2}}}), pi / 2 * (8.0 / 3 + 2 + 2.0 / 3));
   }
 }
 

@@ -9,6 +9,9 @@ namespace shrom::geometry {
 /// Anticlockwise, and without points along its edges.
 [[nodiscard]] Outline convex_hull(OutlineView points);
 
+/// How far an outline lies behind the edges of its own hull, at most.
+[[nodiscard]] double deepest_dent(OutlineView outline, OutlineView hull);
+
 /// How far the points spread along a unit vector.
 [[nodiscard]] double extent(OutlineView points, const Point& direction);
 
@@ -21,8 +24,8 @@ namespace shrom::geometry {
 /// Where a body sits on a wall.
 struct Contact {
   double width = NAN;  ///< From the first point of contact along the wall to the last.
-  double left_angle =
-      NAN;  ///< In degrees, through the body, at the end of lesser x, or on an upright wall of lesser y.
+  /// In degrees, through the body, at the end of lesser x, or on an upright wall of lesser y.
+  double left_angle = NAN;
   double right_angle = NAN;  ///< At the other end.
 };
 

@@ -22,6 +22,24 @@ Outline convex_hull(OutlineView points) {
   return hull;
 }
 
+/// The outline passes the hull's corners in their order, so each of its points lies behind the edge from the last one.
+double deepest_dent(OutlineView outline, OutlineView hull) {
+  if (hull.size() < 3) return 0.0;
+  const std::size_t start = std::ranges::find(outline, hull[0]) - outline.begin();
+  double deepest = 0.0;
+  std::size_t next = 0;
+  Line edge{hull[0], Point::Zero()};
+  for (std::size_t k = 0; k < outline.size(); ++k) {
+    const Point& point = outline[(start + k) % outline.size()];
+    if (point == hull[next]) {
+      next = (next + 1) % hull.size();
+      edge = {point, (hull[next] - point).normalized()};
+    }
+    deepest = std::max(deepest, edge.height(point));
+  }
+  return deepest;
+}
+
 double extent(OutlineView points, const Point& direction) {
   const auto [first, last] = std::ranges::minmax(points, {}, [&](const Point& point) { return point.dot(direction); });
   return (last - first).dot(direction);

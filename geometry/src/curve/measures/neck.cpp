@@ -15,28 +15,35 @@ struct Disc {
 };
 
 /// A disc that touches p, with the inward normal n, and passes through q has the diameter |q - p|^2 / (n . (q - p)).
+/// The search is for the greatest inverse of that, in single precision and in units of the outline's size.
 std::vector<Disc> inscribed_discs(OutlineView points) {
+  constexpr float least_squared_chord = 1e-30F;  // Keeps q = p from dividing by zero.
   const Index n = std::ssize(points);
-  std::vector<Disc> discs(n);
+  const double size = bounds(points).size().norm();
+  Eigen::ArrayXf x(n);
+  Eigen::ArrayXf y(n);
   for (Index i = 0; i < n; ++i) {
-    const Point tangent = (points[(i + 1) % n] - points[(i + n - 1) % n]).normalized();
-    Disc best{HUGE_VAL, i};
-    for (Index j = 0; j < n; ++j) {
-      const Point chord = points[j] - points[i];
-      const double depth = cross(tangent, chord);
-      if (depth > 0.0 && chord.squaredNorm() < best.diameter * depth) best = {chord.squaredNorm() / depth, j};
-    }
-    discs[i] = {best.second == i ? 0.0 : best.diameter, best.second};
+    x[i] = static_cast<float>((points[i].x() - points[0].x()) / size);
+    y[i] = static_cast<float>((points[i].y() - points[0].y()) / size);
+  }
+  std::vector<Disc> discs(n);
+  Eigen::ArrayXf inverses(n);
+  for (Index i = 0; i < n; ++i) {
+    const auto tangent = (points[(i + 1) % n] - points[(i + n - 1) % n]).normalized().cast<float>().eval();
+    const auto dx = x - x[i];
+    const auto dy = y - y[i];
+    inverses = (tangent.x() * dy - tangent.y() * dx) / (dx.square() + dy.square() + least_squared_chord);
+    const float most = inverses.maxCoeff();
+    discs[i] = most > 0.0F ? Disc{size / most, std::find(inverses.begin(), inverses.end(), most) - inverses.begin()}
+                           : Disc{0.0, i};
   }
   return discs;
 }
 
 bool has_wider_between(std::span<const Disc> discs, Index from, Index to, double width) {
-  const Index n = std::ssize(discs);
-  for (Index k = (from + 1) % n; k != to; k = (k + 1) % n) {
-    if (discs[k].diameter > width) return true;
-  }
-  return false;
+  const auto is_wider = [&](const Disc& disc) { return disc.diameter > width; };
+  if (from < to) return std::ranges::any_of(discs.subspan(from + 1, to - from - 1), is_wider);
+  return std::ranges::any_of(discs.subspan(from + 1), is_wider) || std::ranges::any_of(discs.first(to), is_wider);
 }
 
 /// The least distance between the points of one stretch of an outline and the edges of another. Each is given by its
@@ -57,6 +64,12 @@ double gap_between(OutlineView outline, std::pair<Index, Index> points, std::pai
 
 /// The gap between two places on the outline itself, each a part of the way round, within `reach` of that way.
 double exact_gap(OutlineView outline, double one, double other, double reach) {
+  constexpr Index most_points = 1 << 16;  // The work grows with their square, and more add no digit that counts.
+  Outline thinned;
+  if (std::ssize(outline) > most_points) {
+    resample(outline, most_points, thinned);
+    outline = thinned;
+  }
   const Index n = std::ssize(outline);
   std::vector<double> way(n + 1, 0.0);
   for (Index i = 0; i < n; ++i) way[i + 1] = way[i] + (outline[(i + 1) % n] - outline[i]).norm();
@@ -78,13 +91,15 @@ double narrowest_neck(OutlineView outline, double noise) {
   resample(outline, n, points);
   const std::vector<Disc> discs = inscribed_discs(points);
 
+  const double widest = std::ranges::max(discs, {}, &Disc::diameter).diameter;
   double narrowest = HUGE_VAL;
   Index neck = -1;
   for (Index i = 0; i < n; ++i) {
     const Index j = discs[i].second;
     if (j == i) continue;
-    const double width = gap_between(points, {i, i}, {j - 1, j + 1});
     const double wider = discs[i].diameter + noise;
+    if (wider >= widest) continue;
+    const double width = gap_between(points, {i, i}, {j - 1, j + 1});
     if (width >= narrowest || !has_wider_between(discs, i, j, wider) || !has_wider_between(discs, j, i, wider))
       continue;
     narrowest = width;

@@ -4,6 +4,7 @@
 // Coordinates here are those of CellGrid::to_cells.
 
 #include "tracing/grids/cell_sweeps.hpp"
+#include "tracing/grids/row_passages.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -112,20 +113,6 @@ class CoverageNotes {
   int radial_ = 0;  // The coordinate that measures the radius, if there is an axis.
 };
 
-/// Notes where an edge passes between the centres of two cells of a row.
-void note_passages(const Point& a, const Point& b, const CellGrid& grid) {
-  const auto first_centre_after = [](double place, Index cells) {
-    return static_cast<Index>(std::clamp<double>(place + 0.5, 0, cells));
-  };
-  const bool descends = b.y() < a.y();
-  const Index first_row = first_centre_after(std::min(a.y(), b.y()), grid.ny);
-  const Index end_row = first_centre_after(std::max(a.y(), b.y()), grid.ny);
-  for (Index j = first_row; j < end_row; ++j) {
-    const Index i = first_centre_after(point_where(a, b, 1, j + 0.5).x(), grid.nx);
-    if (i < grid.nx) grid.row(j)[i] += descends ? 1 : -1;
-  }
-}
-
 /// Lets note(from, to) mark the cleared grid for each edge, and sums the marks along each row.
 template <class Note>
 void sweep_rows(ShapeView oriented, const CellGrid& grid, const Note& note) {
@@ -164,7 +151,11 @@ void cover_cells(ShapeView oriented, const std::optional<Axis>& axis, const Cell
 }
 
 void wind_about_centres(ShapeView oriented, const CellGrid& grid) {
-  sweep_rows(oriented, grid, [&](const Point& from, const Point& to) { note_passages(from, to, grid); });
+  const Point first_centre(0.5, 0.5);
+  const auto note = [&](Index j, Index i, int step) { grid.row(j)[i] += step; };
+  sweep_rows(oriented, grid, [&](const Point& from, const Point& to) {
+    note_passages(from - first_centre, to - first_centre, grid.nx, grid.ny, note);
+  });
 }
 
 }  // namespace shrom::geometry

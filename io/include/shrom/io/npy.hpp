@@ -22,6 +22,10 @@ class ArrayReader {
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] bool holds_text() const { return kind_ == 'U' || kind_ == 'S'; }
   [[nodiscard]] bool holds_floats() const { return kind_ == 'f'; }
+  /// Whether it holds uint8 or booleans in C order, so that the stream's last size() bytes are the values.
+  [[nodiscard]] bool holds_plain_bytes() const {
+    return (kind_ == 'u' || kind_ == 'b') && item_bytes_ == 1 && !fortran_order_;
+  }
 
   /// Writes size() values in C order. T is float, double or Index; the last takes whole numbers only.
   template <class T>

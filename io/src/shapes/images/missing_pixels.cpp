@@ -37,7 +37,9 @@ PageSink filling_missing(PageSink sink) {
   return [sink = std::move(sink)](const Image& image) {
     constexpr float lowest_datum = -998;  // Marks begin at -999, and above at sizes that no count reaches.
     constexpr float highest_datum = 1e9;
-    if ((image.array() >= lowest_datum && image.array() <= highest_datum).all()) return sink(image);
+    // One sum tests all pixels, since NaN carries through it.
+    const auto values = image.array();
+    if ((values - values.max(lowest_datum).min(highest_datum)).abs().sum() == 0.0F) return sink(image);
     Image known = image;
     const float low = image.minCoeff<Eigen::PropagateNumbers>();
     const float high = image.maxCoeff<Eigen::PropagateNumbers>();

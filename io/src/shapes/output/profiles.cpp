@@ -111,9 +111,10 @@ Shape balanced_half(const Shape& section, double resolution) {
   return half;
 }
 
-/// Moves the axis to pass through the section's centroid.
-void centre_axis_on(Shape& section, geometry::Axis& axis) {
+/// Moves the axis to pass through the section's centroid, as it does for the volumes of measure().
+void centre_axis_on(Shape& section, geometry::Axis& axis, double resolution) {
   const double height = geometry::area_moments(section).centre.y();
+  if (std::abs(height) < resolution) return;
   for (Point& point : section.points) point.y() -= height;
   axis.origin += height * axis.normal();
 }
@@ -134,13 +135,13 @@ std::vector<TurnedProfile> profiles_of(ShapeView shape, const geometry::Axis& ax
     left.pop_back();
     Shape section(OutlineView(contour.points));
     geometry::Axis own_axis = axis;
-    if (!is_half_section && (contour.is_above() || contour.is_below())) {
-      if (const auto partner = ring_partner(contour, left); partner != left.end()) {
-        section.add_body(partner->points);
-        left.erase(partner);
-      } else {
-        centre_axis_on(section, own_axis);  // A ring would show on both sides, so this is a drop that has strayed.
-      }
+    const bool may_be_ring = contour.is_above() || contour.is_below();
+    const auto partner = may_be_ring ? ring_partner(contour, left) : left.end();
+    if (partner != left.end()) {
+      section.add_body(partner->points);
+      left.erase(partner);
+    } else if (!is_half_section) {
+      centre_axis_on(section, own_axis, resolution);  // A ring would show on both sides, so this is a drop.
     }
     profiles.push_back({balanced_half(section, resolution), own_axis, contour.is_hole});
   }

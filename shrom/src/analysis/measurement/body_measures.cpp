@@ -21,25 +21,30 @@ struct BodyOutlines {
   bool is_ring;         ///< Whether it is one section of a ring.
 };
 
-geometry::Sweep sweep_all(const Shape& shape, const geometry::Axis& axis) {
-  geometry::Sweep total;
-  for (Index c = 0; c < shape.bodies(); ++c) total += geometry::sweep(shape.body(c), axis);
-  return total;
-}
-
-/// A ring's section makes a whole turn about the shapes' axis. Each side of another body makes half a turn about its
-/// own.
-void add_solid(const BodyOutlines& body, const geometry::Axis& axis, BodyMeasures& measures) {
+/// A section of a ring, of liquid or of gas, turns about the shapes' axis. Each side of any other contour makes half a
+/// turn about the parallel line through that contour's centroid, as it does in an STL file.
+void add_solid(const Setting& setting, geometry::ShapeView frame, const BodyOutlines& body, BodyMeasures& measures) {
+  const std::optional<geometry::Axis>& axis = setting.shapes.axis;
   const double half_turns = body.is_ring ? 2 : 1;
-  const geometry::Sweep solid = sweep_all(body.traced, axis);
-  measures.volume = half_turns * solid.volume;
-  measures.surface = half_turns * (&body.smooth == &body.traced ? solid : sweep_all(body.smooth, axis)).surface;
-  measures.centre = axis.origin + solid.moment / solid.volume * axis.direction;
+  Point moment = Point::Zero();
+  measures.volume = 0.0;
+  measures.surface = 0.0;
+  for (Index c = 0; c < body.traced.bodies(); ++c) {
+    const geometry::OutlineView contour = body.traced.body(c);
+    const bool is_ring = body.is_ring || (c > 0 && axis && is_section_of_ring(frame, contour, *axis));
+    const geometry::ShapeView alone{body.traced.points.data(), std::span(body.traced.offsets).subspan(c, 2)};
+    const geometry::Axis line = is_ring ? *axis : geometry::Axis{centroid(alone), *setting.axis};
+    const geometry::Sweep solid = geometry::sweep(contour, line);
+    const bool is_exact = &body.smooth == &body.traced;
+    measures.volume += half_turns * solid.volume;
+    measures.surface += half_turns * (is_exact ? solid : geometry::sweep(body.smooth.body(c), line)).surface;
+    moment += half_turns * (solid.volume * line.origin + solid.moment * line.direction);
+  }
+  measures.centre = moment / measures.volume;
   measures.diameter = std::cbrt(6 * measures.volume / pi);
 }
 
 void add_proportions(const Setting& setting, const BodyOutlines& body, BodyMeasures& measures) {
-  constexpr double convex = 0.998;      // A body of greater solidity has no neck to speak of.
   constexpr double exact_noise = 0.01;  // Of the width. A solver's facets ripple by less.
   const geometry::OutlineView outline = body.smooth.body(0);
   const geometry::Outline hull = geometry::convex_hull(outline);
@@ -52,9 +57,9 @@ void add_proportions(const Setting& setting, const BodyOutlines& body, BodyMeasu
   const Point along = setting.axis ? *setting.axis : geometry::slimmest_direction(hull);
   measures.length = geometry::extent(hull, along);
   measures.width = geometry::extent(hull, Point(-along.y(), along.x()));
-  if (geometry::signed_area(outline) < convex * hull_area)
-    measures.neck = geometry::narrowest_neck(
-        outline, std::max(setting.pixel, exact_noise * std::min(measures.width, measures.length)));
+  // Two dents that face each other narrow the body by twice their depth.
+  const double noise = std::max(setting.pixel, exact_noise * std::min(measures.width, measures.length));
+  if (2 * geometry::deepest_dent(outline, hull) > noise) measures.neck = geometry::narrowest_neck(outline, noise);
 
   const std::vector<geometry::Line>& walls = setting.shapes.walls;
   measures.spread = setting.axis ? measures.width : measures.length;
@@ -81,13 +86,11 @@ BodyMeasures measure_body(const Setting& setting, geometry::ShapeView frame, con
   measures.diameter = std::sqrt(4 * measures.area / pi);
   add_proportions(setting, body, measures);
   if (tracked.attached) measures.contact = contact_of(setting, traced);
+  if (setting.axis) add_solid(setting, frame, body, measures);
   if (axis && body.is_ring) {
-    add_solid(body, *axis, measures);
     measures.area *= 2;
     measures.perimeter *= 2;
     measures.width = measures.spread = 2 * reach_of(traced.points, *axis).left;
-  } else if (setting.axis) {
-    add_solid(body, {measures.centre, *setting.axis}, measures);
   }
   return measures;
 }
