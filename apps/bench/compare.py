@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from films import films
+from measure import measure
 from programs import ROOT, Figures, ours, peer, shrom
 from wide import wide
 
@@ -89,7 +90,7 @@ def elastic(corpus: Corpus) -> None:
 def main() -> None:
     benchmarks: dict[str, Callable[[Corpus], None]] = {f.__name__: f for f in (train, graph, fit, measures, elastic)}
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    apart = ("wide", "films")  # They have inputs of their own.
+    apart = ("wide", "films", "measure")  # They have inputs of their own.
     choices = f"any of {', '.join(benchmarks)} (the default), {', '.join(apart)}"
     parser.add_argument("names", nargs="*", metavar="NAME", help=choices)
     parser.add_argument("--frames", type=int, default=301_539, help="of the campaign; 0 leaves it out")
@@ -107,6 +108,8 @@ def main() -> None:
         wide(folder / "wide")
     if "films" in options.names:
         films(options.films, folder / "films")
+    if "measure" in options.names:
+        measure(folder / "measure")
     names = [name for name in options.names or benchmarks if name not in apart]
     if not names:
         return
