@@ -47,6 +47,8 @@ TEST_CASE("every operation's gradient equals finite differences", "[autodiff]") 
     };
     check_operation("add_product", two_products, {&weights});
     check_operation("combine", [](V x, V y) { return combine(2, x, -3, y); });
+    check_operation("add", [](V x, V y) { return add(x, add(y, x)); });
+    check_operation("scale", [](V x, V /*y*/) { return scale(x, -2.5); });
     check_operation("scale_columns", [&](V x, V /*y*/) { return scale_columns(x, factors, factors); });
     for (const double exponent : {-0.5, -0.25, 1.5}) {
       check_operation("power", [&](V x, V /*y*/) { return power(multiply(x, x), exponent, 0.1, 3); });
@@ -57,6 +59,13 @@ TEST_CASE("every operation's gradient equals finite differences", "[autodiff]") 
     check_operation("sum", [](V x, V y) { return sum(squared_distances(x, y)); });
     check_operation("unit_rows", [](V x, V /*y*/) { return unit_rows(x); });
   });
+}
+
+TEST_CASE("add and scale give the sum and the multiple", "[autodiff]") {
+  Tape<double> tape;
+  const V result = add(scale(tape.constant(Matrix{{1, 2}}), 3), tape.constant(Matrix{{10, 20}}));
+  CHECK(result.value(0, 0) == 13);
+  CHECK(result.value(0, 1) == 26);
 }
 
 TEST_CASE("the gradient checker finds a wrong adjoint", "[autodiff]") {

@@ -146,6 +146,29 @@ for (const options of [
   });
 }
 
+for (const lines of ["--axis y=0 --mirror x=0", "--axis y=0 --wall x=0", "--mirror y=0 --wall x=0"]) {
+  test(`and so it is with ${lines}, whose units the page shows`, () => {
+    const rows = [["shape", "x", "y"]];
+    for (let s = 0; s < 80; s++) {
+      for (let k = 0; k <= 40; k++) {
+        const [x, y] = [Math.cos((k * Math.PI) / 80), Math.sin((k * Math.PI) / 80)];
+        rows.push([s, x * (1 + s / 60), y * (1 + 0.3 * Math.sin(s) * Math.cos(5 * x))]);
+      }
+    }
+    writeTable("halves.csv", rows);
+    shrom(`import halves.csv ${lines} --length-unit mm -o whole.npz`);
+    shrom("fit whole.npz --steps 60 --map-effort 0 --bridge-effort 0 -o whole.shrom");
+    shrom("report whole.shrom whole.npz -o whole.html");
+    return withPage("whole.html", async (page) => {
+      for (const shape of await walk(page, "whole.shrom")) {
+        const image = shape.map((body) => body.map(([x, y]) => [x, -y]));
+        assert.ok(mismatch(shape, image) < 1e-4);
+      }
+      assert.match((await page.all("#decoded text"))[0], / mm$/);
+    });
+  });
+}
+
 test("above two dimensions, the pointer moves the two coordinates that are picked", () => {
   shrom("fit drops.npz --recipe pod --dim 4 --map-effort 0 --bridge-effort 0 -o four.shrom");
   shrom("report four.shrom drops.npz -o four.html");

@@ -1,5 +1,6 @@
 #include <shrom/geometry/overlap.hpp>
 #include <shrom/geometry/tracking.hpp>
+#include <shrom/measurement.hpp>
 
 #include "formats/formats.hpp"
 #include "io/reading.hpp"
@@ -82,6 +83,28 @@ TEST_CASE("real videos agree with their reference outlines, and a liquid bridge 
   for (Index i = 0; i < bridge.size(); ++i) {
     if (i < 231 || i > 238) CHECK(bridge[i].bodies() == (i < 231 ? 1 : 2));
   }
+}
+
+TEST_CASE("a real drop pinches off, takes up its satellite, and bounces off the floor that reflects it", "[.real]") {
+  const auto file = real_data("films/pinch-off.mp4");
+  const auto count = [](const io::Columns& events, const std::string& kind, double from, double to) {
+    Index found = 0;
+    for (Index row = 0; row < events.rows(); ++row) {
+      const bool is_within = events.numbers("time_before")[row] >= from && events.numbers("time_after")[row] <= to;
+      found += is_within && events.texts("event")[row] == kind ? 1 : 0;
+    }
+    return found;
+  };
+  const io::Columns events = measure(read_real(file)).events;
+  CHECK(count(events, "split", 31, 32) == 1);
+  CHECK(count(events, "merge", 42, 43) == 1);
+
+  io::ReadOptions options{.decoders = formats::decoders()};
+  options.domain.walls = geometry::parse_lines("y=449");
+  const io::Columns above_floor = measure(io::read_shapes(file, options)).events;
+  CHECK(count(above_floor, "split", 43, 353) + count(above_floor, "merge", 43, 353) == 0);
+  CHECK(count(above_floor, "attach", 228, 231) == 1);
+  CHECK(count(above_floor, "detach", 246, 249) == 1);
 }
 
 TEST_CASE("real frames and facets have the expected bodies and areas", "[.real]") {

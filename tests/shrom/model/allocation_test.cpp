@@ -1,7 +1,10 @@
+#include <shrom/geometry/completion.hpp>
+#include <shrom/geometry/facets.hpp>
 #include <shrom/shrom.h>
 
 #include "shrom/splitting_drops.hpp"
 #include "support/catch.hpp"
+#include "support/profiles.hpp"
 
 #include <atomic>
 
@@ -116,6 +119,48 @@ TEST_CASE("filling a host's grid allocates nothing once the workspace is warm", 
   CHECK(allocations_in(fill_all) == 0);
   CHECK(failures == 0);
   shrom_workspace_free(workspace);
+}
+
+TEST_CASE("joining facets allocates nothing once the chainer is warm", "[allocation]") {
+  const char* const lines = "axis=y=0 wall=x=0";
+  const shrom::geometry::Domain domain = domain_of(lines);
+  const std::array frames{
+      facets_of({arc_of({0.5, 0}, 1, 0, 120), arc_of({4, 0}, 1, 0, 180), arc_of({4, 3}, 0.4, 0, 360)}),
+      facets_of({arc_of({0, 0}, 1, 0, 90)})};
+  shrom::geometry::FacetChainer chain;
+  shrom_workspace* workspace = nullptr;
+  REQUIRE(shrom_workspace_new(&workspace) == SHROM_OK);
+  REQUIRE(shrom_workspace_set_domain(workspace, lines) == SHROM_OK);
+
+  shrom::Index contours = 0;
+  const auto chain_all = [&] {
+    contours = 0;
+    for (const shrom::geometry::Outline& ends : frames) {
+      shrom_shape shape{};
+      shrom_chain_segments(ends[0].data(), std::ssize(ends) / 2, workspace, &shape);
+      contours += chain(ends, domain).shape.bodies() + shape.bodies;
+    }
+  };
+  CHECK(allocations_in(chain_all) > 0);
+  CHECK(allocations_in(chain_all) == 0);
+  CHECK(contours == 2 * (4 + 1));
+  shrom_workspace_free(workspace);
+}
+
+TEST_CASE("keeping a decoded shape to its axis, mirror and wall allocates nothing", "[allocation]") {
+  shrom::Shapes shapes = half_jets(8, 8);
+  complete(shapes, domain_of(GENERATE("axis=y=0 wall=x=0", "axis=y=0 mirror=x=0")));
+  const shrom::Model model =
+      shrom::fit(shapes, shrom::parse_options(brief_fit + std::string(" steps=20 map-effort=0")));
+  REQUIRE(model.representation.constraints.has_lines());
+  shrom::Workspace workspace;
+  std::vector<float> code(model.dimension());
+  const auto round_trips = [&] {
+    for (shrom::Index i = 0; i < shapes.size(); ++i)
+      model.decode(code, model.encode(shapes[i], code, workspace), workspace);
+  };
+  round_trips();
+  CHECK(allocations_in(round_trips) == 0);
 }
 
 TEST_CASE("a training step allocates nothing in the steady state", "[allocation]") {
