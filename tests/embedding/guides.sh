@@ -36,17 +36,19 @@ follow_guide() {
   done
 }
 
-# Eight runs of a drop that oscillates about the axis y = 0, as the facets of its upper half.
+# Eight runs of a drop that oscillates about the axis y = 0, as the facets of one quarter.
 make_runs() {
+  echo run,We,Oh >runs.csv
   for run in 1 2 3 4 5 6 7 8; do
     local we=$((2 * run)) oh=0.0$((5 * run % 8 + 1))
-    local folder=runs/run${run}_We${we}_Oh$oh
+    local folder=runs/run$run
+    echo "run$run,$we,$oh" >>runs.csv
     mkdir -p "$folder"
     LC_ALL=C awk -v folder="$folder" -v we="$we" -v oh="$oh" '
       function point(k) { return sprintf("%.5f %.5f", stretch * cos(step * k), sin(step * k) / sqrt(stretch)) }
       BEGIN {
         facets = 24
-        step = atan2(0, -1) / facets
+        step = atan2(1, 0) / facets
         for (frame = 0; frame <= 5; frame++) {
           time = frame / 5
           stretch = 1 + 0.03 * we * exp(-10 * oh * time) * sin(3 * time)
@@ -96,11 +98,11 @@ make_airfoils() {
 case $name in
   film)
     cp "$root/tests/data/formats/block.mp4" film.mp4
-    follow_guide seen/film.overlay.png slow.svg strip.svg
+    follow_guide seen/film.overlay.png speed.svg slow.svg strip.svg
     ;;
   campaign)
     make_runs
-    follow_guide first-run.svg predicted.svg campaign.html
+    follow_guide first-run.svg length.svg predicted.svg campaign.html
     ;;
   collection)
     make_cells
