@@ -8,12 +8,35 @@
 namespace shrom::nn {
 namespace {
 
-double matern(double d) { return (1 + d + d * d / 3) * std::exp(-d); }
+constexpr double trend_variance = 2;
 
-/// The inputs in units in which the distance between two rows is the d of the covariance.
-Matrix scaled(const MatrixView& inputs, const Row& lengths) {
-  return inputs.array().rowwise() * (std::sqrt(5.0) / lengths.array());
+template <class A, class B>
+double covariance_of(Kernel kernel, const A& a, const B& b) {
+  const double r = (a - b).norm();
+  if (kernel == Kernel::trend) {
+    const double e = std::sqrt(3.0) * r;
+    return (1 + e) * std::exp(-e) + trend_variance * a.dot(b);
+  }
+  const double d = std::sqrt(5.0) * r;
+  return (1 + d + d * d / 3) * std::exp(-d);
 }
+
+/// Adds `weight` times the derivative of that by the log of each length.
+template <class A, class B>
+void add_slopes(Kernel kernel, const A& a, const B& b, double weight, Row& slopes) {
+  const auto squares = (a - b).array().square();
+  const double r = std::sqrt(squares.sum());
+  auto own = slopes.head(a.size()).array();
+  if (kernel == Kernel::trend) {
+    own += weight * (3 * std::exp(-std::sqrt(3.0) * r) * squares - 2 * trend_variance * a.array() * b.array());
+  } else {
+    const double d = std::sqrt(5.0) * r;
+    own += weight * 5 / 3 * (1 + d) * std::exp(-d) * squares;
+  }
+}
+
+/// The inputs in units of the lengths.
+Matrix scaled(const MatrixView& inputs, const Row& lengths) { return inputs.array().rowwise() / lengths.array(); }
 
 /// What follows from the covariance K of the samples, with 1 for a column of ones.
 struct Conditioned {
@@ -24,25 +47,30 @@ struct Conditioned {
 };
 
 /// Only the lower triangle is set.
-Matrix covariance_matrix(const Matrix& points, double noise) {
+Matrix covariance_matrix(const Matrix& points, const Covariance& covariance) {
   const Index n = points.rows();
-  Matrix covariance = Matrix::Zero(n, n);
+  Matrix among = covariance.noise * Matrix::Identity(n, n);
   for (Index i = 0; i < n; ++i) {
-    for (Index j = 0; j < i; ++j) covariance(i, j) = matern((points.row(i) - points.row(j)).norm());
-    covariance(i, i) = 1 + noise;
+    for (Index j = 0; j <= i; ++j) among(i, j) += covariance_of(covariance.kernel, points.row(i), points.row(j));
   }
-  return covariance;
+  return among;
 }
 
-Row covariances_with(const Matrix& points, const Row& point) {
+Row covariances_with(const Matrix& points, const Row& point, Kernel kernel) {
   Row result(points.rows());
-  for (Index i = 0; i < result.size(); ++i) result[i] = matern((points.row(i) - point).norm());
+  for (Index i = 0; i < result.size(); ++i) result[i] = covariance_of(kernel, points.row(i), point);
   return result;
 }
 
-Conditioned condition(const Matrix& points, double noise) {
+/// The variance of an output at an input, before any sample is known.
+double prior_variance(const Covariance& covariance, std::span<const double> input) {
+  const Row point = scaled(as_row(input), covariance.lengths);
+  return covariance_of(covariance.kernel, point, point) + covariance.noise;
+}
+
+Conditioned condition(const Matrix& points, const Covariance& covariance) {
   const Index n = points.rows();
-  const Eigen::LLT<Matrix> factor(covariance_matrix(points, noise));
+  const Eigen::LLT<Matrix> factor(covariance_matrix(points, covariance));
   const Matrix inverse = factor.solve(Matrix::Identity(n, n));
   const Row sums = inverse.colwise().sum();
   const double total = sums.sum();
@@ -51,8 +79,8 @@ Conditioned condition(const Matrix& points, double noise) {
 }
 
 /// The logs of the lengths, and last that of the noise.
-Covariance from_logs(const Row& logs) {
-  return {logs.head(logs.size() - 1).array().exp(), std::exp(logs[logs.size() - 1])};
+Covariance from_logs(const Row& logs, Kernel kernel) {
+  return {logs.head(logs.size() - 1).array().exp(), std::exp(logs[logs.size() - 1]), kernel};
 }
 
 /// Minus twice the log of the restricted likelihood, with the scale at its best:
@@ -60,10 +88,11 @@ Covariance from_logs(const Row& logs) {
 ///     (n - 1) log tr(P G) + log det K + log(1^T K^-1 1).
 ///
 /// Its derivative by any parameter is tr(W dK), with W = P - (n - 1) P G P / tr(P G).
-double likelihood_cost(const MatrixView& inputs, const MatrixView& gram, const Row& logs, Row& gradient) {
-  const Covariance covariance = from_logs(logs);
+double likelihood_cost(const MatrixView& inputs, const MatrixView& gram, Kernel kernel, const Row& logs,
+                       Row& gradient) {
+  const Covariance covariance = from_logs(logs, kernel);
   const Matrix points = scaled(inputs, covariance.lengths);
-  const Conditioned known = condition(points, covariance.noise);
+  const Conditioned known = condition(points, covariance);
   const auto freedom = static_cast<double>(inputs.rows() - 1);
   const Matrix weighted = known.precision * gram;
   const double misfit = weighted.trace();
@@ -71,12 +100,8 @@ double likelihood_cost(const MatrixView& inputs, const MatrixView& gram, const R
 
   gradient.setZero(logs.size());
   for (Index i = 0; i < points.rows(); ++i) {
-    for (Index j = 0; j < i; ++j) {
-      // The covariance changes with the log of a length by (1 + d) exp(-d) / 3 times the squared step along it.
-      const auto squares = (points.row(i) - points.row(j)).array().square();
-      const double d = std::sqrt(squares.sum());
-      gradient.head(points.cols()).array() += 2 * w(i, j) * (1 + d) * std::exp(-d) / 3 * squares;
-    }
+    for (Index j = 0; j <= i; ++j)
+      add_slopes(kernel, points.row(i), points.row(j), (j < i ? 2 : 1) * w(i, j), gradient);
   }
   gradient[points.cols()] = covariance.noise * w.trace();
   return freedom * std::log(misfit) + known.log_determinant - std::log(known.mean_variance);
@@ -90,7 +115,8 @@ Matrix centred_gram(const MatrixView& outputs) {
 }
 
 /// By resilient propagation: each parameter has a step of its own, which grows while its slope keeps its sign.
-CovarianceFit fit_covariance(const MatrixView& inputs, const MatrixView& gram, double independent_outputs) {
+CovarianceFit fit_covariance(const MatrixView& inputs, const MatrixView& gram, double independent_outputs,
+                             Kernel kernel) {
   constexpr int most_steps = 60;
   constexpr double settled = 0.02;  // Steps of the logs. Lengths that are right to 2% predict as well as any.
   constexpr double growth = 1.2;
@@ -106,16 +132,17 @@ CovarianceFit fit_covariance(const MatrixView& inputs, const MatrixView& gram, d
   const Row highest = typical + 4 * spread;
 
   Row logs = typical;
-  CovarianceFit best{from_logs(logs), HUGE_VAL};
+  CovarianceFit best{from_logs(logs, kernel), HUGE_VAL};
   if (!(gram.trace() > 0.0)) return {best.covariance, 0.0};  // The outputs are all the same.
   Row steps = Row::Constant(count, 0.3);
   Row gradient;
   Row last_gradient = Row::Zero(count);
   for (int step = 0; step < most_steps && steps.maxCoeff() > settled; ++step) {
     const Row surprise = (logs - typical).cwiseQuotient(spread);
-    const double cost = independent_outputs * likelihood_cost(inputs, gram, logs, gradient) + surprise.squaredNorm();
+    const double cost =
+        independent_outputs * likelihood_cost(inputs, gram, kernel, logs, gradient) + surprise.squaredNorm();
     gradient = independent_outputs * gradient + 2 * surprise.cwiseQuotient(spread);
-    if (cost < best.cost) best = {from_logs(logs), cost};
+    if (cost < best.cost) best = {from_logs(logs, kernel), cost};
     for (Index k = 0; k < count; ++k) {
       if (step > 0) steps[k] = std::min(1.0, steps[k] * (gradient[k] * last_gradient[k] > 0.0 ? growth : shrinkage));
       logs[k] = std::clamp(logs[k] - std::copysign(steps[k], gradient[k]), lowest[k], highest[k]);
@@ -129,20 +156,21 @@ GaussianProcess::GaussianProcess(const MatrixView& inputs, Covariance covariance
   require(inputs.rows() >= 2 && inputs.cols() == covariance_.lengths.size(), "a Gaussian process with ",
           covariance_.lengths.size(), " lengths cannot have ", inputs.rows(), " x ", inputs.cols(), " inputs");
   scaled_inputs_ = scaled(inputs, covariance_.lengths);
-  Conditioned known = condition(scaled_inputs_, covariance_.noise);
+  Conditioned known = condition(scaled_inputs_, covariance_);
   precision_ = std::move(known.precision);
   mean_weights_ = std::move(known.mean_weights);
   mean_variance_ = known.mean_variance;
 }
 
 Row GaussianProcess::covariances(std::span<const double> input) const {
-  return covariances_with(scaled_inputs_, scaled(as_row(input), covariance_.lengths));
+  return covariances_with(scaled_inputs_, scaled(as_row(input), covariance_.lengths), covariance_.kernel);
 }
 
 GaussianProcess::Answer GaussianProcess::operator()(std::span<const double> input) const {
   const Row k = covariances(input);
   const Row pulled = k * precision_;
-  const double variance = 1 + covariance_.noise - pulled.dot(k) - 2 * mean_weights_.dot(k) + mean_variance_;
+  const double variance =
+      prior_variance(covariance_, input) - pulled.dot(k) - 2 * mean_weights_.dot(k) + mean_variance_;
   return {mean_weights_ + pulled, std::max(variance, covariance_.noise)};
 }
 
@@ -160,16 +188,16 @@ double GaussianProcess::scale(const MatrixView& gram) const {
 GaussianProcess::Answer krige(const MatrixView& inputs, const Covariance& covariance, const Row& extra_noise,
                               std::span<const double> input) {
   const Matrix points = scaled(inputs, covariance.lengths);
-  Matrix among = covariance_matrix(points, covariance.noise);
+  Matrix among = covariance_matrix(points, covariance);
   among.diagonal() += extra_noise.transpose();
   Matrix sides = Matrix::Ones(points.rows(), 2);
-  sides.col(0) = covariances_with(points, scaled(as_row(input), covariance.lengths)).transpose();
+  sides.col(0) = covariances_with(points, scaled(as_row(input), covariance.lengths), covariance.kernel).transpose();
   const Matrix solved = Eigen::LLT<Matrix>(among).solve(sides);
 
   // What the weights K^-1 k lack of 1 goes to the mean, whose weights are along K^-1 1.
   const double lack = 1 - solved.col(0).sum();
   const double total = solved.col(1).sum();
-  const double variance = 1 + covariance.noise - solved.col(0).dot(sides.col(0)) + lack * lack / total;
+  const double variance = prior_variance(covariance, input) - solved.col(0).dot(sides.col(0)) + lack * lack / total;
   return {(solved.col(0) + lack / total * solved.col(1)).transpose(), std::max(variance, covariance.noise)};
 }
 

@@ -102,7 +102,9 @@ Matrix ParameterSpace::to_inputs(const MatrixView& settings) const {
   }
   Matrix inputs(settings.rows(), columns.size());
   for (Index c = 0; c < inputs.cols(); ++c) inputs.col(c) = columns[c].transpose();
-  return inputs;
+  // Rounded, so that other units, whose last digits differ, give the very same inputs.
+  constexpr double grain = 0x1p16;
+  return (inputs.array() * grain).round() / grain;
 }
 
 Runs find_runs(const Shapes& shapes, std::span<const Index> rows) {

@@ -9,10 +9,19 @@
 
 namespace shrom::nn {
 
-/// The Matern 5/2 covariance (1 + d + d^2 / 3) exp(-d), where d is sqrt(5) times the distance in units of the lengths.
+/// The covariance of the outputs at two inputs a and b, which are in units of the lengths, and a distance r apart.
+enum class Kernel {
+  /// Matern 5/2: (1 + d + d^2 / 3) exp(-d), with d = sqrt(5) r.
+  smooth,
+  /// Matern 3/2 and a linear trend: (1 + e) exp(-e) + 2 a . b, with e = sqrt(3) r. It suits outputs that drift steadily
+  /// and have kinks, and inputs that lie about 0.
+  trend
+};
+
 struct Covariance {
   Row lengths;          ///< For each input: over what distance the output changes.
   double noise = 1e-6;  ///< The variance of an output about the smooth function, over that of the function.
+  Kernel kernel = Kernel::smooth;
 };
 
 /// Y Y^T, for outputs Y with one sample a row, once each column's mean is taken off.
@@ -26,7 +35,7 @@ struct CovarianceFit {
 /// The most probable covariance for outputs with this centred Gram matrix. Inputs should have a spread of about 1.
 /// The outputs count as `independent_outputs` separate draws against the prior, which favours lengths of about 2.
 [[nodiscard]] CovarianceFit fit_covariance(const MatrixView& inputs, const MatrixView& gram,
-                                           double independent_outputs = 1.0);
+                                           double independent_outputs = 1.0, Kernel kernel = Kernel::smooth);
 
 class GaussianProcess {
  public:

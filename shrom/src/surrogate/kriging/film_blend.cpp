@@ -6,6 +6,9 @@
 namespace shrom {
 namespace {
 
+/// Shapes have kinks where they break up or touch a wall.
+constexpr nn::Kernel film_kernel = nn::Kernel::trend;
+
 /// The time at which a run is in the state that another is in at `time`, if it is slower by this log.
 double paced(const RunFilms& films, double time, double slowness) {
   return films.start + (time - films.start) * std::exp(slowness);
@@ -55,7 +58,8 @@ double cross_validation_error(const RunFilms& films, const MatrixView& weights, 
 /// For some of the runs, a row with the weights of all others.
 Matrix weights_leaving_out(const Matrix& inputs, const Matrix& gram) {
   constexpr Index most_left_out = 48;  // Enough to choose a few numbers by.
-  const nn::GaussianProcess process(inputs, nn::fit_covariance(inputs, gram, independent_scores).covariance);
+  const nn::GaussianProcess process(inputs,
+                                    nn::fit_covariance(inputs, gram, independent_scores, film_kernel).covariance);
   Matrix weights(std::min(inputs.rows(), most_left_out), inputs.rows());
   for (Index r = 0; r < weights.rows(); ++r) weights.row(r) = process.without(r).weights;
   return weights;
@@ -110,7 +114,8 @@ Weighing fit_weighing(const RunFilms& films, const FilmBlend& blend, const Row& 
           knots > 1 ? (times[k] - blend.knot_time(knot, knots)) / (window * (films.end - films.start)) : 0.0;
       gram += std::exp(-lag * lag / 2) * grams[k];
     }
-    const nn::Covariance covariance = nn::fit_covariance(blend.inputs, gram, independent_scores).covariance;
+    const nn::Covariance covariance =
+        nn::fit_covariance(blend.inputs, gram, independent_scores, film_kernel).covariance;
     weighing.covariances.row(knot) << covariance.lengths.array().log(), std::log(covariance.noise);
   });
   return weighing;
@@ -134,6 +139,10 @@ FilmBlend::Answer FilmBlend::operator()(const RunFilms& films, const Query& quer
   constexpr double distrust = 10;  // A run that ended a tenth of the span ago says as little as an unrelated one.
   constexpr double ignored = 1e12;
   time = std::clamp(time, films.start, films.end);
+  // A trend is followed for half of the sampled range beyond it, and no further.
+  const Row lowest = inputs.colwise().minCoeff();
+  const Row highest = inputs.colwise().maxCoeff();
+  const Row input = as_row(query.input).cwiseMax(1.5 * lowest - 0.5 * highest).cwiseMin(1.5 * highest - 0.5 * lowest);
   const double share = 1 / static_cast<double>(weighings.size());
   RowF field = RowF::Zero(films.fields.cols());
   double log_growth = 0.0;
@@ -142,14 +151,14 @@ FilmBlend::Answer FilmBlend::operator()(const RunFilms& films, const Query& quer
   Row extra_noise(films.runs());
 
   for (const Weighing& weighing : weighings) {
-    const Row slowness = weighing.pace * (inputs.rowwise() - as_row(query.input)).transpose();
+    const Row slowness = weighing.pace * (inputs.rowwise() - input).transpose();
     for (Index r = 0; r < films.runs(); ++r) {
       moments[r] = films.at(r, paced(films, time, std::clamp(slowness[r], -5.0, 5.0)));
       extra_noise[r] = r == query.left_out ? ignored : std::pow(distrust * moments[r].overshoot, 2);
     }
     const Row logs = between_knots(weighing.covariances, time);
-    const nn::Covariance covariance{logs.head(inputs.cols()).array().exp(), std::exp(logs[inputs.cols()])};
-    const nn::GaussianProcess::Answer kriged = nn::krige(inputs, covariance, extra_noise, query.input);
+    const nn::Covariance covariance{logs.head(inputs.cols()).array().exp(), std::exp(logs[inputs.cols()]), film_kernel};
+    const nn::GaussianProcess::Answer kriged = nn::krige(inputs, covariance, extra_noise, row_span(input, 0));
     variance += share * kriged.variance;
     for (Index r = 0; r < films.runs(); ++r) {
       const double weight = share * kriged.weights[r];
