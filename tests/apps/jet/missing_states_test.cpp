@@ -144,13 +144,14 @@ TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", 
 
 TEST_CASE("parameters' units and constant columns make no difference", "[droplets]") {
   Shapes shapes = small_campaign().select(core::iota(600));
+  const std::string predictor = GENERATE("network", "kriging");
   const auto predicted = [&] {
-    const Model model = fit(shapes, parse_options("recipe=pod bridge-effort=0 map-effort=0.05"));
+    const Model model = fit(shapes, parse_options("recipe=pod bridge-effort=0 map-effort=0.05 predictor=" + predictor));
     return predict(model, parameters_with_time(shapes).topRows(20)).shapes;
   };
   const Shapes before = predicted();
   shapes.parameters.col(0) *= 1e-8;
-  shapes.parameters.col(3).array() += 1e4;
+  shapes.parameters.col(2).array() -= 1e4;  // A voltage, which is not positive, and so has no logarithm to lose.
   shapes.parameters.conservativeResize(Eigen::NoChange, 9);
   shapes.parameters.col(8).setConstant(7);
   shapes.parameter_names.emplace_back("constant");

@@ -6,9 +6,6 @@
 namespace shrom {
 namespace {
 
-/// Shapes have kinks where they break up or touch a wall.
-constexpr nn::Kernel film_kernel = nn::Kernel::trend;
-
 /// The time at which a run is in the state that another is in at `time`, if it is slower by this log.
 double paced(const RunFilms& films, double time, double slowness) {
   return films.start + (time - films.start) * std::exp(slowness);
@@ -59,7 +56,7 @@ double cross_validation_error(const RunFilms& films, const MatrixView& weights, 
 Matrix weights_leaving_out(const Matrix& inputs, const Matrix& gram) {
   constexpr Index most_left_out = 48;  // Enough to choose a few numbers by.
   const nn::GaussianProcess process(inputs,
-                                    nn::fit_covariance(inputs, gram, independent_scores, film_kernel).covariance);
+                                    nn::fit_covariance(inputs, gram, independent_scores, nn::Kernel::trend).covariance);
   Matrix weights(std::min(inputs.rows(), most_left_out), inputs.rows());
   for (Index r = 0; r < weights.rows(); ++r) weights.row(r) = process.without(r).weights;
   return weights;
@@ -97,7 +94,7 @@ Row find_pace(const RunFilms& films, const FilmBlend& blend, int threads) {
 }
 
 /// The covariance at a knot goes by the runs at the times around it.
-Weighing fit_weighing(const RunFilms& films, const FilmBlend& blend, const Row& pace, int threads) {
+Weighing fit_weighing(const RunFilms& films, const FilmBlend& blend, const Row& pace, nn::Kernel kernel, int threads) {
   constexpr Index most_knots = 9;
   constexpr double window = 1.0 / 12;  // The deviation of a Gaussian, as a part of the longest film.
   const Row slowness = slowness_of(blend.inputs, pace);
@@ -106,7 +103,7 @@ Weighing fit_weighing(const RunFilms& films, const FilmBlend& blend, const Row& 
   for (const double time : times) grams.push_back(gram_at(films, slowness, time));
 
   const Index knots = blend.to > blend.from ? most_knots : 1;
-  Weighing weighing{pace, Matrix(knots, pace.size() + 1)};
+  Weighing weighing{pace, Matrix(knots, pace.size() + 1), kernel};
   core::parallel_for(knots, threads, [&](Index knot) {
     Matrix gram = Matrix::Zero(films.runs(), films.runs());
     for (Index k = 0; k < times.size(); ++k) {
@@ -114,8 +111,7 @@ Weighing fit_weighing(const RunFilms& films, const FilmBlend& blend, const Row& 
           knots > 1 ? (times[k] - blend.knot_time(knot, knots)) / (window * (films.end - films.start)) : 0.0;
       gram += std::exp(-lag * lag / 2) * grams[k];
     }
-    const nn::Covariance covariance =
-        nn::fit_covariance(blend.inputs, gram, independent_scores, film_kernel).covariance;
+    const nn::Covariance covariance = nn::fit_covariance(blend.inputs, gram, independent_scores, kernel).covariance;
     weighing.covariances.row(knot) << covariance.lengths.array().log(), std::log(covariance.noise);
   });
   return weighing;
@@ -157,7 +153,8 @@ FilmBlend::Answer FilmBlend::operator()(const RunFilms& films, const Query& quer
       extra_noise[r] = r == query.left_out ? ignored : std::pow(distrust * moments[r].overshoot, 2);
     }
     const Row logs = between_knots(weighing.covariances, time);
-    const nn::Covariance covariance{logs.head(inputs.cols()).array().exp(), std::exp(logs[inputs.cols()]), film_kernel};
+    const nn::Covariance covariance{logs.head(inputs.cols()).array().exp(), std::exp(logs[inputs.cols()]),
+                                    weighing.kernel};
     const nn::GaussianProcess::Answer kriged = nn::krige(inputs, covariance, extra_noise, row_span(input, 0));
     variance += share * kriged.variance;
     for (Index r = 0; r < films.runs(); ++r) {
@@ -178,11 +175,11 @@ Matrix film_gram(const RunFilms& films, double from, double to) {
 
 FilmBlend fit_blend(const RunFilms& films, Matrix inputs, double from, double to, int threads) {
   FilmBlend blend{std::move(inputs), from, to};
-  blend.weighings.push_back(fit_weighing(films, blend, Row::Zero(blend.inputs.cols()), threads));
-  if (!(to > from)) return blend;
   // The two weighings err in different ways, so their mean is better than either.
-  const Row pace = find_pace(films, blend, threads);
-  if (!pace.isZero(1e-9)) blend.weighings.push_back(fit_weighing(films, blend, pace, threads));
+  const Row equal_times = Row::Zero(blend.inputs.cols());
+  const Row pace = to > from ? find_pace(films, blend, threads) : equal_times;
+  blend.weighings = {fit_weighing(films, blend, equal_times, nn::Kernel::smooth, threads),
+                     fit_weighing(films, blend, pace, nn::Kernel::trend, threads)};
   return blend;
 }
 

@@ -18,6 +18,7 @@ struct Weighing {
   /// A row for each knot: the logs of the covariance's lengths, and last that of its noise. Runs that are alike at
   /// first may part later.
   Matrix covariances;
+  nn::Kernel kernel;
 };
 
 struct FilmBlend {

@@ -62,6 +62,7 @@ void add_predictor(io::ArchiveWriter& archive, const RunKriging::Predictor& pred
   for (std::size_t k = 0; k < predictor.blend.weighings.size(); ++k) {
     archive.add(text("runs/pace", k), MatrixView(predictor.blend.weighings[k].pace));
     archive.add(text("runs/covariances", k), MatrixView(predictor.blend.weighings[k].covariances));
+    archive.add_number(text("runs/trend", k), predictor.blend.weighings[k].kernel == nn::Kernel::trend ? 1 : 0);
   }
   archive.add("runs/amount_lengths", MatrixView(predictor.amount_covariance.lengths));
   archive.add_number("runs/amount_noise", predictor.amount_covariance.noise);
@@ -74,8 +75,10 @@ RunKriging::Predictor read_predictor(const io::Archive& archive, const RunKrigin
   const Index inputs = predictor.blend.inputs.cols();
   const Index knots = kriging.films.end > kriging.films.start ? -1 : 1;
   for (Index k = 0; archive.has(text("runs/pace", k)); ++k) {
-    predictor.blend.weighings.push_back({finite_matrix<double>(archive, text("pace", k), 1, inputs),
-                                         finite_matrix<double>(archive, text("covariances", k), knots, inputs + 1)});
+    predictor.blend.weighings.push_back(
+        {finite_matrix<double>(archive, text("pace", k), 1, inputs),
+         finite_matrix<double>(archive, text("covariances", k), knots, inputs + 1),
+         archive.number(text("runs/trend", k)) != 0 ? nn::Kernel::trend : nn::Kernel::smooth});
   }
   predictor.amount_covariance = {finite_matrix<double>(archive, "amount_lengths", 1, inputs),
                                  finite_numbers(archive, "amount_noise", 1)[0]};
