@@ -22,6 +22,9 @@ extern const Command elastic_command;
 extern const Command break_up_command;
 extern const Command in_between_command;
 extern const Command waveforms_command;
+extern const Command outcomes_command;
+extern const Command suggested_command;
+extern const Command wants_command;
 
 /// The seed of those shots. A campaign of any other seed holds none of them.
 inline constexpr Index unseen_seed = 987'654'321;

@@ -15,6 +15,7 @@ extern const Command decode_command;
 extern const Command interpolate_command;
 extern const Command predict_command;
 extern const Command forecast_command;
+extern const Command sweep_command;
 extern const Command design_command;
 extern const Command cluster_command;
 extern const Command distance_command;

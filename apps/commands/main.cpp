@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
       interpolate_command,  //
       predict_command,      //
       forecast_command,     //
+      sweep_command,        //
       design_command,       //
       cluster_command,      //
       distance_command,     //

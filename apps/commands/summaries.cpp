@@ -5,6 +5,8 @@
 #include <shrom/io/table.hpp>
 #include <shrom/measures.hpp>
 
+#include "commands/surrogate/outcome_scores.hpp"
+
 #include <set>
 
 namespace shrom::cli {
@@ -108,6 +110,7 @@ void report_model(Call& call, const Model& model) {
     }
     call.say(tabulate(table));
   }
+  print_outcome_scores(call, figures);
   if (figures.contains("bridge_weight")) {
     call.say(text("In-between frames, mean 1 - IoU on ", std::llround(figure("in_between_trials")),
                   " held-out trials: ", brief(figure("in_between_error")), " with the bridge, and ",

@@ -196,6 +196,7 @@ Json parameters_data(const Atlas& atlas, const ParameterMap& map) {
   data.set("pose", network_data(map.pose).set("scale", map.pose_scale).set("mean", map.pose_mean));
   data.set("error", network_data(map.error)).set("errorFactor", map.error_factor);
   data.set("settings", packed_matrix(map.settings)).set("reach", map.reach);
+  data.set("isSketch", atlas.model.summary.figures.contains("predict_runs"));
   return data.set("examples", examples).set("outlines", outlines.json());
 }
 

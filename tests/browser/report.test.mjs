@@ -20,7 +20,7 @@ let browser;
 before(() => {
   shrom("simulate --frames 600 -o drops.npz");
   shrom("simulate --films 1 --frames 11 --seed 1 -o film.npz");
-  shrom("fit drops.npz --steps 400 --map-effort 0.2 --bridge-effort 0 -o drops.shrom");
+  shrom("fit drops.npz --steps 400 --map-effort 0.2 --predictor network --bridge-effort 0 -o drops.shrom");
   shrom("report drops.shrom drops.npz --films film.npz -o drops.html");
   browser = new Browser();
 });
@@ -228,6 +228,15 @@ test("the parameters' sliders draw the shape of shrom predict", () =>
     shrom("predict drops.shrom settings.csv -o predicted.csv");
     assertSameShapes(seen, readShapes("predicted.csv"), 2e-4);
   }));
+
+test("where kriging predicts, the page calls its network's shape a sketch, and gives it no bound", async () => {
+  shrom("fit drops.npz --recipe pod --map-effort 0.05 --predictor kriging --bridge-effort 0 -o kriged.shrom");
+  shrom("report kriged.shrom drops.npz -o kriged.html");
+  await withPage("kriged.html", async (page) => {
+    await drawn(page, "#predicted");
+    assert.match((await page.all("#envelope"))[0], /sketch/);
+  });
+});
 
 test("the time slider plays the film of shrom interpolate through pinch-off, and marks the observed frames", () =>
   withPage("drops.html", async (page) => {

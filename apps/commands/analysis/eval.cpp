@@ -2,6 +2,7 @@
 
 #include "cli/inputs.hpp"
 #include "commands/commands.hpp"
+#include "commands/surrogate/outcome_scores.hpp"
 
 #include <iomanip>
 
@@ -56,6 +57,8 @@ void run_eval(Call& call) {
                 " neighbours, ", options.clusters, " clusters."));
   for (const std::string& remark : result.remarks) call.say("Note: " + remark + ".");
   print_evaluation(call, result);
+  if (!result.outcomes.empty()) call.say("");
+  print_outcome_scores(call, result.outcomes);
 }
 
 }  // namespace

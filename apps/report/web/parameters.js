@@ -15,7 +15,9 @@ function startParameters() {
       layers.unshift([real.map((body) => body.map((point) => plus(point, shift))), "real"]);
     }
     showShapes(byId("predicted"), layers);
-    const bound = `IoU above ${(Math.floor(100 * (1 - error)) / 100).toFixed(2)}, nine times in ten`;
+    const bound = data.parameters.isSketch
+      ? "a sketch; shrom predict gives a better shape, and its bound"
+      : `IoU above ${(Math.floor(100 * (1 - error)) / 100).toFixed(2)}, nine times in ten`;
     showStatus(byId("envelope"), outside ? "outside the sampled settings" : bound, outside ? "warning" : "");
     byId("example-name").textContent =
       example < 0 ? "" : `In grey, centroids aligned: the real shape ${examples[example].caption}`;

@@ -22,6 +22,8 @@ struct ParameterSpace {
     [[nodiscard]] double part_of(double value) const;
     /// A number, or the name of a category in any letter case. Throws InputError, with the names if it has any.
     [[nodiscard]] double parse(std::string_view word) const;
+    /// The names of a category at these positions.
+    [[nodiscard]] std::vector<std::string> names_of(std::span<const double> positions) const;
   };
   std::vector<Parameter> parameters;
 
@@ -43,7 +45,7 @@ struct Runs {
 
 /// Finds the runs among the listed shapes. A run that lacks a parameter, or in which one changes, is left out. A column
 /// of text with a few names, one for each run, is a category. Positive parameters that span over a factor of five are
-/// taken to go by their logarithm.
+/// taken to go by their logarithm, if the runs are spread more evenly in that.
 [[nodiscard]] Runs find_runs(const geometry::Shapes& shapes, std::span<const Index> rows);
 
 /// Lets each positive parameter go by its logarithm, or by itself, whichever makes the runs' outputs more likely.

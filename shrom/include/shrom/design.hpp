@@ -10,7 +10,14 @@ struct Bound {
   std::string name;
   double low;
   double high;
+  std::string category = {};  ///< In place of the numbers, the name at which a category is fixed.
+
+  /// The limits, with an open end stopped at the sampled range. Throws InputError if they are out of order.
+  [[nodiscard]] Range within(Range sampled) const;
 };
+
+/// The options `fix` and `bound`.
+[[nodiscard]] std::vector<Option> options_of(std::vector<Bound>& bounds);
 
 struct DesignOptions {
   std::vector<Bound> bounds;  ///< The other parameters range over what the corpus sampled.
@@ -19,6 +26,9 @@ struct DesignOptions {
   Index steps = 120;          ///< Of descent from each start.
   bool any_size = false;      ///< Match the shape alone, for a target in other units.
   Index seed = 0;             ///< Of the starts.
+  /// In place of a target: Q=X, Q<=X, Q>=X, Q=max, Q=min or outcome=NAME, for the quantities of docs/sweeps.md.
+  std::vector<std::string> wants = {};
+  double tolerance = 0.02;  ///< The part of X by which Q=X may be missed. More raises the chance that it holds.
 };
 
 [[nodiscard]] std::vector<Option> options_of(DesignOptions& options);
@@ -43,5 +53,10 @@ struct Designs {
 /// The same for each of several targets. One that no setting comes close to gets a notice.
 [[nodiscard]] Designs design(const Model& model, const Shapes& targets, const DesignOptions& options = {},
                              const Execution& execution = {});
+
+/// Distinct settings that are likeliest to meet `options.wants`, best first. A row a setting: rank, each parameter,
+/// chance, and the wanted quantities as in a Sweep. Throws InputError for a want or a bound that cannot be read.
+[[nodiscard]] io::Columns design(const Outcomes& outcomes, const DesignOptions& options,
+                                 const Execution& execution = {});
 
 }  // namespace shrom

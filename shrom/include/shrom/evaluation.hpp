@@ -30,8 +30,9 @@ struct Evaluation {
   /// no more of these shapes than it has.
   Figures pod;
   Figures pca_xy;
-  Figures chance;  ///< The chance values that depend on the shapes.
-  Figures corpus;  ///< Of the shapes themselves, with "entropy_NAME" for each parameter.
+  Figures chance;    ///< The chance values that depend on the shapes.
+  Figures corpus;    ///< Of the shapes themselves, with "entropy_NAME" for each parameter.
+  Figures outcomes;  ///< Those of score_outcomes, if the shapes hold runs that are new to the model.
   std::vector<std::string> remarks;
 
   /// All of the above in one list. Those of the baselines and of chance begin with pod_, pca_xy_ and chance_.

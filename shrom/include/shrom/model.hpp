@@ -6,6 +6,7 @@
 #include <shrom/io/table.hpp>
 #include <shrom/landmarks.hpp>
 #include <shrom/options.hpp>
+#include <shrom/outcomes.hpp>
 #include <shrom/parameter_map.hpp>
 #include <shrom/summary.hpp>
 #include <shrom/workspace.hpp>
@@ -60,6 +61,7 @@ struct Model {
   /// The content hashes of the shapes that the fit held out and has no copy of in training, in order. Models of format
   /// version 1 have none.
   std::optional<std::vector<Index>> held_out_hashes;
+  std::optional<Outcomes> outcomes;  ///< Of the runs, for sweeps and for designs by wants.
 
   /// Throws InputError if the file is damaged, is no model, or is of a newer version.
   [[nodiscard]] static Model load(const std::filesystem::path& path);

@@ -248,6 +248,13 @@ shrom_status shrom_forecast(const shrom_model* model, const shrom_shapes* begun,
 shrom_status shrom_measure(const shrom_shapes* shapes, const shrom_execution* execution, shrom_table** bodies,
                            shrom_table** events, shrom_table** summary);
 
+/* The tables of `shrom sweep`, with its options or null. `suggestions` may be null. */
+shrom_status shrom_sweep(const shrom_model* model, const char* options, const shrom_execution* execution,
+                         shrom_table** map, shrom_table** suggestions);
+/* The table of `shrom design --want`, for options such as "want=satellites=0 want=speed=max". */
+shrom_status shrom_design_for_wants(const shrom_model* model, const char* options, const shrom_execution* execution,
+                                    shrom_table** settings);
+
 /* These four take the options of the commands design, distance, cluster and eval, or null. */
 
 /* Settings that give each target, best first, and the shapes that they are predicted to give. `outlines` may be null.

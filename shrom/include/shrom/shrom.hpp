@@ -19,3 +19,4 @@
 #include <shrom/model.hpp>
 #include <shrom/protocols.hpp>
 #include <shrom/reconstruction.hpp>
+#include <shrom/sweep.hpp>

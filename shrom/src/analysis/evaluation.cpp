@@ -302,7 +302,7 @@ std::vector<Option> options_of(EvalOptions& o) {
 Figures Evaluation::all_figures() const {
   Figures all = model;
   for (const auto& [prefix, figures] :
-       {std::pair("", &corpus), {"pod_", &pod}, {"pca_xy_", &pca_xy}, {"chance_", &chance}}) {
+       {std::pair("", &corpus), {"pod_", &pod}, {"pca_xy_", &pca_xy}, {"chance_", &chance}, {"", &outcomes}}) {
     for (const auto& [name, value] : *figures) all[prefix + name] = value;
   }
   return all;
@@ -334,6 +334,7 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
     execution.report("evaluating", 3, stages);
     result.corpus = measure_shapes(reference);
   }
+  if (model.outcomes) result.outcomes = score_outcomes(*model.outcomes, shapes, {threads});
   execution.report("evaluating", stages, stages);
   return result;
 }

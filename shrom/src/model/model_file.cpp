@@ -5,6 +5,7 @@
 #include <shrom/model.hpp>
 
 #include "surrogate/kriging/run_kriging.hpp"
+#include "surrogate/outcomes/record.hpp"
 #include "surrogate/predictors.hpp"
 
 namespace shrom {
@@ -263,6 +264,7 @@ void Model::save(const std::filesystem::path& path) const {
   file.archive.add_text("options", spell_options(options));
   transfer_model(file, *this, model_format);
   if (kriging) add_kriging(file.archive, *kriging);
+  if (outcomes) add_outcomes(file.archive, *outcomes);
   file.archive.commit();
 }
 
@@ -292,6 +294,7 @@ Model Model::load(const std::filesystem::path& path) {
   file.check(model.representation.options.points > 0, "number of points");
   model.representation.tunes_connectors = false;  // Unless the file says otherwise.
   transfer_model(file, model, format);
+  model.outcomes = read_outcomes(file.archive);
   complete_and_check(model, file);
   model.kriging = with_place([&] { return path.string(); }, [&] { return read_kriging(file.archive); });
   model.parameters = find_parameters(model);

@@ -60,7 +60,25 @@ std::vector<std::string> categories_in(const geometry::Note& note, std::span<con
   return {names.begin(), names.end()};
 }
 
+/// Whether the values span a wide range, and lie more evenly in their logarithm.
+bool is_spread_by_logarithm(Parameter parameter, const Matrix& values) {
+  constexpr double wide = 5;  // The ratio of the greatest value to the least.
+  if (parameter.low <= 0.0 || parameter.high <= wide * parameter.low) return false;
+  const auto lopsidedness = [&](bool logarithmic) {
+    parameter.logarithmic = logarithmic;
+    return std::abs(values.unaryExpr([&](double value) { return parameter.part_of(value); }).mean() - 0.5);
+  };
+  return lopsidedness(true) <= lopsidedness(false);
+}
+
 }  // namespace
+
+std::vector<std::string> Parameter::names_of(std::span<const double> positions) const {
+  std::vector<std::string> names;
+  names.reserve(positions.size());
+  for (const double position : positions) names.push_back(categories[static_cast<std::size_t>(position)]);
+  return names;
+}
 
 double Parameter::at(double part) const {
   if (part == 1.0) return high;  // Exactly.
@@ -108,7 +126,6 @@ Matrix ParameterSpace::to_inputs(const MatrixView& settings) const {
 }
 
 Runs find_runs(const Shapes& shapes, std::span<const Index> rows) {
-  constexpr double wide = 5;  // The ratio of the greatest value to the least.
   Runs runs{.frames = group_into_runs(shapes, rows)};
   const Index count = std::ssize(runs.frames);
   if (count == 0) return runs;
@@ -118,7 +135,7 @@ Runs find_runs(const Shapes& shapes, std::span<const Index> rows) {
     for (Index r = 0; r < count; ++r) column(r, 0) = value_of(runs.frames[r][0]);
     parameter.low = column.minCoeff();
     parameter.high = column.maxCoeff();
-    parameter.logarithmic = parameter.low > 0.0 && parameter.high > wide * parameter.low;
+    parameter.logarithmic = is_spread_by_logarithm(parameter, column);
     runs.space.parameters.push_back(std::move(parameter));
   };
   runs.settings.resize(count, 0);

@@ -15,11 +15,10 @@ Matrix box_of(const ParameterSpace& space, std::span<const Bound> bounds) {
   for (Index p = 0; p < space.size(); ++p) box.col(p) << space.parameters[p].low, space.parameters[p].high;
   for (const Bound& bound : bounds) {
     const Index p = space.find(bound.name);
-    require(bound.low <= bound.high, "the bounds of ", bound.name, " are out of order: ", bound.low, " to ",
-            bound.high);
-    // An open end stops at the sampled range.
-    box(0, p) = std::isinf(bound.low) ? std::min(space.parameters[p].low, bound.high) : bound.low;
-    box(1, p) = std::isinf(bound.high) ? std::max(space.parameters[p].high, bound.low) : bound.high;
+    const ParameterSpace::Parameter& parameter = space.parameters[p];
+    const Range range = bound.within({parameter.low, parameter.high});
+    box.col(p) << range.low, range.high;
+    if (!bound.category.empty()) box.col(p).setConstant(parameter.parse(bound.category));
   }
   return box;
 }

@@ -69,8 +69,7 @@ void attach_settings(const ParameterSpace& space, const MatrixView& settings, Sh
       shapes.parameters.conservativeResize(settings.rows(), std::ssize(shapes.parameter_names));
       shapes.parameters.rightCols(1) = column;
     } else {
-      std::vector<std::string>& names = shapes.notes.emplace_back(geometry::Note{parameter.name}).values;
-      for (const double position : column) names.push_back(parameter.categories[static_cast<std::size_t>(position)]);
+      shapes.notes.push_back({parameter.name, parameter.names_of(std::vector(column.begin(), column.end()))});
     }
   }
 }

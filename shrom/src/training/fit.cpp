@@ -7,6 +7,7 @@
 
 #include "interpolation/bridge/bridge_data.hpp"
 #include "surrogate/kriging/kriging_fit.hpp"
+#include "surrogate/outcomes/record.hpp"
 #include "surrogate/parameter_map_fit.hpp"
 #include "surrogate/prediction_marks.hpp"
 #include "surrogate/predictors.hpp"
@@ -84,6 +85,7 @@ void inherit(Model& model, const Model& start, std::vector<std::string>& remarks
     remarks.emplace_back("the earlier model's bridge is kept");
   }
   if (!model.kriging && !model.parameter_map) model.kriging = start.kriging;
+  if (!model.outcomes) model.outcomes = start.outcomes;
   if (!model.parameter_map && start.parameter_map) {
     model.parameter_map = start.parameter_map;
     remarks.emplace_back("the earlier model's prediction is kept");
@@ -180,6 +182,8 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   const BridgeData films =
       gather_bridge_data(given, frames_for_bridge(selection, corpus), model.representation, options, execution);
   KrigingFit runs = fit_kriging(corpus, options, execution);
+  Summary of_outcomes;
+  if (options.map_effort > 0.0) model.outcomes = fit_outcomes(given, of_outcomes, execution);
   model.held_out_hashes = corpus.held_out_hashes(threads);
   corpus.compute_features(selection.single_bodies ? selection.single_bodies.get() : expendable, execution);
 
@@ -192,6 +196,8 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   const std::string fingerprint = fingerprint_of(trained, threads);
   Fitting fitting{options, execution, open_checkpoint(model, fingerprint, control),
                   summarise_corpus(selection, corpus, given.size(), options)};
+  fitting.summary.figures.merge(of_outcomes.figures);
+  std::ranges::move(of_outcomes.remarks, std::back_inserter(fitting.summary.remarks));
   if (start) keep_unseen_by(*start, model, fitting.summary.remarks);
 
   // Train the three parts, and score the result.

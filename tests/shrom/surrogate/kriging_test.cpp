@@ -60,12 +60,12 @@ double mean_iou(const Shapes& a, const Shapes& b) { return shrom::core::mean(shr
 
 TEST_CASE("sixteen runs predict others in place, with their volume, symmetry and bound", "[kriging]") {
   const Shapes truth = swinging_runs(12, 1);
-  const shrom::Prediction prediction = predict(swinging_model(), parameters_with_time(truth));
+  const shrom::Prediction prediction = predict(swinging_model(), shrom::parameters_with_time(truth));
   CHECK(mean_iou(prediction.shapes, truth) > 0.98);
   CHECK(prediction.runs == 16);
   CHECK(swinging_model().parameters.parameters[1].logarithmic);
 
-  const std::vector<double> aligned = ious(prediction.shapes, truth, true);
+  const std::vector<double> aligned = shrom::ious(prediction.shapes, truth, true);
   std::vector<double> held;
   for (Index i = 0; i < truth.size(); ++i) {
     CHECK_THAT(volume_of(prediction.shapes[i]) / volume_of(prediction.shapes[i - i % 21]), near(1, 1e-6));
@@ -79,10 +79,10 @@ TEST_CASE("sixteen runs predict others in place, with their volume, symmetry and
 
 TEST_CASE("five runs are enough, and their bound is wider", "[kriging]") {
   const Shapes truth = swinging_runs(6, 1);
-  const shrom::Prediction few = predict(kriged(swinging_runs(5)), parameters_with_time(truth));
+  const shrom::Prediction few = predict(kriged(swinging_runs(5)), shrom::parameters_with_time(truth));
   CHECK(mean_iou(few.shapes, truth) > 0.9);
   CHECK(shrom::core::mean(few.errors) >
-        2 * shrom::core::mean(predict(swinging_model(), parameters_with_time(truth)).errors));
+        2 * shrom::core::mean(predict(swinging_model(), shrom::parameters_with_time(truth)).errors));
 }
 
 TEST_CASE("a model of runs has the same bytes on any number of threads, and answers alike from its file", "[kriging]") {

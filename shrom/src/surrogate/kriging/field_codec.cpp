@@ -141,7 +141,7 @@ std::pair<double, double> amount_and_boundary(const FieldCodec& codec, const Sha
   const geometry::Axis own_axis{centroid(shape), codec.main.direction};
   geometry::Sweep total;
   for (Index c = 0; c < shape.bodies(); ++c) total += sweep(shape.body(c), own_axis);
-  return {total.volume, total.surface};
+  return {std::abs(total.volume), total.surface};
 }
 
 /// A row, unpacked for tracing.
