@@ -5,8 +5,8 @@
 #include <chrono>
 #include <cstdint>
 #include <exception>
-#include <limits>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -24,16 +24,27 @@ using Clock = std::chrono::steady_clock;
 
 /// One turn of a wait that began at `since`. A short wait spins; a long one leaves the core to others.
 void wait_a_moment(Clock::time_point since) {
+  constexpr std::chrono::microseconds longest_spin{300};  // About a training step, so that training never sleeps.
+  constexpr std::chrono::milliseconds longest_sleep{2};
+  constexpr int sleep_divisor = 6;  // So waking late adds at most a sixth to any wait.
   const Clock::duration waited = Clock::now() - since;
-  if (waited > std::chrono::microseconds(300))
-    std::this_thread::sleep_for(std::min<Clock::duration>(waited / 6, std::chrono::milliseconds(2)));
+  if (waited > longest_spin)
+    std::this_thread::sleep_for(std::min<Clock::duration>(waited / sleep_divisor, longest_sleep));
 }
 
-/// Threads that share out one loop after another. Each has a range of the loop of its own, which keeps its data in
-/// its cache from one loop to the next; when that is done, it takes from the far end of the others' ranges.
+/// The tasks from `first` up to `end`. They fit one word, so that a thread can take a task in one atomic step.
+struct alignas(8) TaskRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
+/// Threads that share out one loop after another, by work stealing. Each has a range of the loop of its own, which
+/// keeps its data in its cache from one loop to the next; when that is done, it takes from the far end of the others'
+/// ranges. Unlike `omp for`, a loop ends without waiting for a thread that holds no task. docs/benchmarks.md has what
+/// that gains.
 class Crew {
  public:
-  explicit Crew(int threads) : ranges_(threads) {}
+  explicit Crew(int threads) : queues_(threads) {}
 
   /// Called by the leader. Returns when every task is done, whoever did it.
   void run(Index count, Task task) {
@@ -42,18 +53,11 @@ class Crew {
       for (Index i = 0; i < count; ++i) task(i);
       return;
     }
-    const Index members = std::ssize(ranges_);
-    task_ = &task;
-    remaining_ = count;
-    failed_at_ = count;
-    for (Index m = 0; m < members; ++m) ranges_[m].bounds = (m * count / members) << 32 | (m + 1) * count / members;
+    hand_out(count, task);
     take_tasks(0);
     const Clock::time_point done = Clock::now();
     while (remaining_ > 0) wait_a_moment(done);
-    // A wait far longer than the work means that the system put a member aside in mid-task, because the cores are
-    // wanted elsewhere. The leader then does better alone for a while.
-    const Clock::duration waited = Clock::now() - done;
-    if (waited > std::chrono::milliseconds(1) + 4 * (done - start)) alone_until_ = done + 12 * waited;
+    back_off_if_held_up(done - start, Clock::now() - done);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
@@ -67,26 +71,52 @@ class Crew {
   void dismiss() { dismissed_ = true; }
 
  private:
-  struct alignas(64) Range {
-    std::atomic<std::int64_t> bounds = 0;  // The first task in the upper half, and the end in the lower.
+  struct alignas(64) Queue {  // Each has a cache line to itself.
+    std::atomic<TaskRange> range;
   };
 
+  void hand_out(Index count, const Task& task) {
+    const Index members = std::ssize(queues_);
+    const auto boundary = [&](Index member) { return static_cast<std::uint32_t>(member * count / members); };
+    task_ = &task;
+    remaining_ = count;
+    failed_at_ = count;
+    for (Index m = 0; m < members; ++m) queues_[m].range = TaskRange{boundary(m), boundary(m + 1)};
+  }
+
+  /// A wait far longer than the work means that the system put a member aside in mid-task, because the cores are wanted
+  /// elsewhere. The leader then does better alone for a while.
+  void back_off_if_held_up(Clock::duration worked, Clock::duration waited) {
+    constexpr std::chrono::milliseconds time_slice{1};  // A thread that was put aside is away for at least so long.
+    constexpr int uneven_tasks = 4;                     // Times the leader's work. Less may be merely a long task.
+    constexpr int waits_alone = 12;                     // So such waits take at most a twelfth of the time.
+    if (waited > time_slice + uneven_tasks * worked) alone_until_ = Clock::now() + (waits_alone - 1) * waited;
+  }
+
+  /// The first task of a member's own queue, or the last of another's. Nothing if the queue is empty.
+  static std::optional<Index> take_task(Queue& queue, bool is_own) {
+    for (TaskRange seen = queue.range; seen.first < seen.end;) {
+      const TaskRange rest = is_own ? TaskRange{seen.first + 1, seen.end} : TaskRange{seen.first, seen.end - 1};
+      if (queue.range.compare_exchange_weak(seen, rest)) return is_own ? seen.first : rest.end;
+    }
+    return std::nullopt;
+  }
+
+  /// Returns whether there were any.
   bool take_tasks(int member) {
     Index done = 0;
-    for (std::size_t offset = 0; offset < ranges_.size(); ++offset) {
-      auto& bounds = ranges_[(member + offset) % ranges_.size()].bounds;
-      for (std::int64_t seen = bounds; (seen >> 32) < (seen & 0xffffffff);) {
-        const bool own = offset == 0;
-        if (!bounds.compare_exchange_weak(seen, own ? seen + (std::int64_t{1} << 32) : seen - 1)) continue;
-        attempt(own ? seen >> 32 : (seen & 0xffffffff) - 1);
+    for (std::size_t offset = 0; offset < queues_.size(); ++offset) {
+      Queue& queue = queues_[(member + offset) % queues_.size()];
+      while (const std::optional<Index> task = take_task(queue, offset == 0)) {
+        attempt(*task);
         ++done;
-        seen = bounds;
       }
     }
     if (done > 0) remaining_ -= done;
     return done > 0;
   }
 
+  /// Keeps the exception of the lowest task that throws, and skips the tasks after it.
   void attempt(Index i) {
     if (i > failed_at_) return;
     try {
@@ -99,7 +129,7 @@ class Crew {
     }
   }
 
-  std::vector<Range> ranges_;
+  std::vector<Queue> queues_;  // One for each member.
   Clock::time_point alone_until_;
   const Task* task_ = nullptr;
   std::atomic<Index> failed_at_ = 0;

@@ -10,6 +10,7 @@ import json
 import sys
 from collections.abc import Callable
 from time import perf_counter
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -20,7 +21,7 @@ from shapely import affinity
 from skimage.measure import find_contours
 
 Array = NDArray[np.float64]
-Region = shapely.Geometry
+Region: TypeAlias = shapely.Geometry
 Blend = Callable[[Region, Region, float], Region]
 
 

@@ -72,6 +72,18 @@ TEST_CASE("a model of each version encodes, decodes and predicts as where it was
   });
 }
 
+TEST_CASE("a model of version 2 keeps its runs, their outcomes and its domain", "[stored]") {
+  const shrom::Model model = shrom::Model::load(stored("runs-v2.shrom"));
+  const shrom::Shapes expected = shrom::io::read_shapes(stored("kriged-v2.npz"));
+  const shrom::Shapes shapes = shrom::io::read_shapes(stored("shapes-v1.npz"));
+  const shrom::Prediction prediction = predict(model, shrom::parameters_with_time(shapes));
+  CHECK(std::ranges::min(shrom::ious(prediction.shapes, expected)) > 0.999);
+  CHECK_THAT(prediction.errors[7], near(expected.parameters(7, 8), 1e-6));
+  CHECK(prediction.shapes.length_unit == "um");
+  CHECK(model.representation.constraints.axis.has_value());
+  CHECK(outcomes_of(model).settings.rows() == 6);
+}
+
 TEST_CASE("a model of each version fills in frames with its bridge", "[stored]") {
   const shrom::Index version = GENERATE(range<shrom::Index>(1, shrom::model_format + 1));
   const shrom::Model model = shrom::Model::load(stored(shrom::text("model-v", version, ".shrom")));
