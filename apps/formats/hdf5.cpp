@@ -119,8 +119,8 @@ void read_contour(hid_t group, const std::string& name, geometry::Shape& shape) 
   std::array<hsize_t, H5S_MAX_RANK> extent{};
   const int rank = H5Sget_simple_extent_dims(space, extent.data(), nullptr);
   const hssize_t points = H5Sget_simple_extent_npoints(space) / 2;
-  std::vector<std::string> sizes;
-  for (int k = 0; k < rank; ++k) sizes.push_back(std::to_string(extent[k]));
+  std::vector<std::string> sizes(std::max(rank, 0));
+  for (int k = 0; k < rank; ++k) sizes[k] = std::to_string(extent[k]);
   const auto long_sides =
       std::count_if(extent.begin(), extent.begin() + std::max(rank - 1, 0), [](hsize_t size) { return size > 1; });
   require(rank >= 1 && extent[rank - 1] == 2 && long_sides <= 1, name, " has the shape (", joined(sizes, ", "),

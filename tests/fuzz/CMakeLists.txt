@@ -4,12 +4,10 @@ project(shrom_fuzz LANGUAGES CXX)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/tracing/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/io/src/*.cpp ${root}/geometry/src/tracing/*.cpp
+     ${root}/geometry/src/curve/*.cpp)
 foreach(name cores option parallel random statistics)
   list(APPEND sources ${root}/core/src/${name}.cpp)
-endforeach()
-foreach(name box_tree clean measures/distances measures/overlap nesting outline point_order shapes walls)
-  list(APPEND sources ${root}/geometry/src/curve/${name}.cpp)
 endforeach()
 
 add_executable(fuzz-readers readers.cpp ${sources})

@@ -106,7 +106,7 @@ Outline one_outline(OutlineView points) {
       laps_of(points) > 1 || std::ranges::any_of(leaps, [&](Index leap) { return cuts_across(points, leap); });
   if (!is_tangled && (leaps.empty() || n < many_points)) return {points.begin(), points.end()};
 
-  const Outline sorted = n >= many_points ? sorted_round(points) : Outline();
+  Outline sorted = n >= many_points ? sorted_round(points) : Outline();
   if (!sorted.empty() && (is_tangled || perimeter(sorted) < clearly_shorter * perimeter(points))) return sorted;
   require(!is_tangled, "its ", n, " points cross their own path, so they are not in order along one outline; ",
           "sort them or number them in a column point, and give each outline a name or a body number of its own");

@@ -53,7 +53,7 @@ struct Pages {
 [[nodiscard]] Shapes read_npz_shapes(Reading& reading);
 /// Outlines of shape (N, 2) or (S, N, 2), or images of shape (H, W) or (T, H, W).
 [[nodiscard]] Shapes read_array_shapes(ArrayReader& array, Reading& reading);
-[[nodiscard]] Shapes read_image_shapes(const Pages& pages, Reading& reading);
+[[nodiscard]] Shapes read_image_shapes(const Pages& images, Reading& reading);
 /// Rows of points, which may be the ends of a solver's facets.
 [[nodiscard]] Shapes read_table_shapes(std::string_view content, Reading& reading);
 /// These three return nothing if the text is in another format.

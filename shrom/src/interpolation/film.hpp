@@ -22,7 +22,7 @@ struct FilmTask {
 [[nodiscard]] std::vector<Shape> fill_by_groups(const FilmTask& task, const Model* model);
 
 /// The same along one path of the whole frame's features: the great circle, or one of the paper's schemes.
-[[nodiscard]] std::vector<Shape> fill_by_features(const FilmTask& task, const Model& model, Scheme scheme);
+[[nodiscard]] std::vector<Shape> fill_by_features(const FilmTask& task, const Model& fitted, Scheme scheme);
 
 }  // namespace shrom
 #pragma GCC visibility pop

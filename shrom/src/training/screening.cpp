@@ -159,6 +159,7 @@ void reject_outliers(const Shapes& shapes, const ScreeningOptions& options, Repr
   std::vector<std::vector<double>> radii(k);
   for (std::size_t i = 0; i < rows.size(); ++i) radii[clusters.labels[i]].push_back(clusters.distances[i]);
   std::vector<double> limits;
+  limits.reserve(radii.size());
   for (const std::vector<double>& of_cluster : radii) limits.push_back(kept_radius(of_cluster, options));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (clusters.distances[i] > limits[clusters.labels[i]]) screening.verdicts[rows[i]] = Verdict::outlier;

@@ -154,8 +154,8 @@ TEST_CASE("a scale bar, a caption that goes and a clock that runs are no drops, 
 
 TEST_CASE("a train of drops that stands still in the strobe is no caption", "[films]") {
   const std::vector<Shape> shapes = traced_scenery(12, [](int k) {
-    std::vector<Region> regions;
-    for (int d = 0; d < 6; ++d) regions.push_back(round_region({20 + 20 * d + 10 * (k % 2), 60}, 5));
+    std::vector<Region> regions(6);
+    for (int d = 0; d < 6; ++d) regions[d] = round_region({20 + 20 * d + 10 * (k % 2), 60}, 5);
     return regions;
   });
   for (const Shape& shape : shapes) CHECK(shape.bodies() == 6);

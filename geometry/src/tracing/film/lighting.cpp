@@ -85,6 +85,7 @@ float sign_of(Polarity polarity) { return polarity == Polarity::dark ? 1.0F : -1
 /// Scales the frames to the median strength of the lamp, which it returns, and drops titles and flashes.
 float remove_flicker(std::vector<Image>& frames) {
   std::vector<double> lamps;
+  lamps.reserve(frames.size());
   for (const Image& frame : frames) lamps.push_back(quantile_of(probes_of(frame), lamp_quantile));
   const auto typical = static_cast<float>(core::median(lamps));
   for (Index k = std::ssize(frames) - 1; k >= 0; --k) {

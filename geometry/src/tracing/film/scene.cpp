@@ -72,8 +72,9 @@ void Scene::look_behind(const Mask& marks) {
       if (!marks.data()[other]) reach(i, other);
     });
   }
-  for (std::size_t done = 0; done < hidden_.size(); ++done) {
-    const Index from = hidden_[done].first;
+  std::size_t done = 0;
+  while (done < hidden_.size()) {  // The list grows as it is gone through.
+    const Index from = hidden_[done++].first;
     for_neighbours(from, [&](Index other) { reach(other, from); });
   }
 }

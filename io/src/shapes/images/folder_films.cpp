@@ -61,7 +61,8 @@ std::shared_ptr<const geometry::FilmTracer> tracer_for(std::span<Reading* const>
 void find_films(std::span<Reading> files, const ReadOptions& options) {
   std::map<std::pair<std::filesystem::path, std::string>, std::vector<Reading*>> groups;
   for (Reading& file : files) groups[{file.path.parent_path(), extension_of(file.path)}].push_back(&file);
-  for (const auto& [place, group] : groups) {
+  for (const auto& entry : groups) {
+    const auto& group = entry.second;
     if (group.size() < 2) continue;
     const auto tracer = with_place([&] { return group[0]->path.string(); }, [&] { return tracer_for(group, options); });
     for (Reading* file : group) file->film = tracer;

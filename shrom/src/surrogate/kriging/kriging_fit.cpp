@@ -37,6 +37,7 @@ void bound_runs(Runs& runs, Allowance allowance) {
   constexpr Index most_frames_a_run = 64;
   const std::vector<Index> chosen = core::Random(0, "runs").sample(std::ssize(runs.frames), allowance.runs);
   std::vector<std::vector<Index>> frames;
+  frames.reserve(chosen.size());
   for (const Index r : chosen)
     frames.push_back(thinned(runs.frames[r], std::min(most_frames_a_run, allowance.frames / std::ssize(chosen))));
   runs.frames = std::move(frames);
