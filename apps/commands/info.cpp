@@ -35,6 +35,7 @@ void run_info(Call& call) {
   std::vector<double> highs;
   for (const auto& [name, categories, logarithmic, low, high] : model.parameters.parameters) {
     if (categories.empty()) table.push_back({name, brief(low), brief(high)});
+    if (!categories.empty()) table.push_back({name, categories.front(), categories.back()});
     lows.push_back(low);
     highs.push_back(high);
   }

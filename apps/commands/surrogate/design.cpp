@@ -52,7 +52,7 @@ const Command design_command{
     "Returns several distinct settings for each target outline, best first. Parameters without bounds range over what\n"
     "the corpus sampled. `predict` and `simulate --parameters` read the table as it is.\n"
     "--want names quantities of `sweep` instead, as in --want satellites=0 --want 'volume>=1e5' --want speed=max, and\n"
-    "gives each setting its chance of meeting them. See docs/sweeps.md.",
+    "gives each setting its chance of meeting them. That table has no time, which `predict` needs. See docs/sweeps.md.",
     run_design};
 
 }  // namespace shrom::cli

@@ -32,9 +32,9 @@ void run_forecast(Call& call) {
 
   outputs.deliver(call, result.shapes);
   if (!parameters_file.empty()) io::write_csv(parameters_file, result.parameters);
-  call.json.set("error_bound", result.errors)
-      .set("outside", call.noticed("beyond-times"))
-      .set("bound_runs", result.runs);
+  std::vector<Index> outside = core::iota(result.shapes.size());
+  std::erase_if(outside, [&](Index i) { return !result.outside[i]; });
+  call.json.set("error_bound", result.errors).set("outside", outside).set("bound_runs", result.runs);
   call.say(text("Nine times in ten, 1 - IoU is below a frame's error_bound, whose median is ",
                 brief(core::median(result.errors)), ". The bound rests on ", result.runs, " runs."));
   if (result.parameters.size() == 1) return;
@@ -47,7 +47,7 @@ void run_forecast(Call& call) {
 const Command forecast_command{
     "forecast", "MODEL START... -o OUT [--times times.csv]", "continue a run that has begun",
     "Takes the first frames of a run, with their times, and with its parameters if they are known. Each outline comes\n"
-    "with an error_bound, and with the flag outside if its time lies beyond the corpus's.",
+    "with an error_bound, and with the flag outside if its time or its run lies beyond the corpus's.",
     run_forecast};
 
 }  // namespace shrom::cli

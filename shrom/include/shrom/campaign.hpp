@@ -41,11 +41,13 @@ struct Runs {
   ParameterSpace space;
   Matrix settings;                         ///< One run a row.
   std::vector<std::vector<Index>> frames;  ///< The shapes of each run, in order of time.
+  std::vector<std::string> remarks;        ///< On the runs and parameters that were left out.
 };
 
-/// Finds the runs among the listed shapes. A run that lacks a parameter, or in which one changes, is left out. A column
-/// of text with a few names, one for each run, is a category. Positive parameters that span over a factor of five are
-/// taken to go by their logarithm, if the runs are spread more evenly in that.
+/// Finds the runs among the listed shapes. A parameter that changes within most runs is left out, and so is any other
+/// run in which one changes or is missing. A column of text with a few names, one for each run, is a category. Positive
+/// parameters that span over a factor of five are taken to go by their logarithm, if the runs are spread more evenly in
+/// that.
 [[nodiscard]] Runs find_runs(const geometry::Shapes& shapes, std::span<const Index> rows);
 
 /// Lets each positive parameter go by its logarithm, or by itself, whichever makes the runs' outputs more likely.

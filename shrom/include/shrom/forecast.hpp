@@ -10,8 +10,9 @@ struct Forecast {
   /// error_bound and outside, as those of predict() do.
   Shapes shapes;
   std::vector<double> errors;  ///< Nine times in ten, 1 - IoU with the true shape, centroids aligned, is below this.
-  std::vector<bool> outside;   ///< Whether the time lies beyond those of the corpus, where the last state is held.
-  Index runs = 0;              ///< How many runs the bound rests on.
+  /// Whether the time lies beyond those of the corpus, where the last state is held, or the run is unlike the corpus's.
+  std::vector<bool> outside;
+  Index runs = 0;  ///< How many runs the bound rests on.
   /// A row for each begun run: its sequence, each parameter that its frames suggest, and NAME_low and NAME_high,
   /// between which the true one lies nine times in ten.
   io::Columns parameters;

@@ -16,6 +16,14 @@ Index position_among(std::string_view word, const std::vector<std::string>& name
   return exact != names.end() ? exact - names.begin() : parse_choice(word, joined(names, "|"));
 }
 
+/// Of frames at one time the last is kept, as a solver that is restarted writes its state again.
+void order_by_time(const Shapes& shapes, std::vector<Index>& run) {
+  const auto time_of = [&](Index i) { return shapes.time[i]; };
+  std::ranges::reverse(run);
+  std::ranges::stable_sort(run, {}, time_of);
+  run.erase(std::unique(run.begin(), run.end(), [&](Index a, Index b) { return time_of(a) == time_of(b); }), run.end());
+}
+
 /// The listed shapes by sequence, or else by their parameters, each group in order of time.
 std::vector<std::vector<Index>> group_into_runs(const Shapes& shapes, std::span<const Index> rows) {
   std::map<std::pair<std::string, std::vector<double>>, std::size_t> run_of;
@@ -36,15 +44,35 @@ std::vector<std::vector<Index>> group_into_runs(const Shapes& shapes, std::span<
     runs[entry->second].push_back(i);
   }
   for (std::vector<Index>& run : runs) {
-    if (!shapes.time.empty()) std::ranges::stable_sort(run, {}, [&](Index i) { return shapes.time[i]; });
+    if (!shapes.time.empty()) order_by_time(shapes, run);
   }
-  std::erase_if(runs, [&](const std::vector<Index>& run) {
-    const auto differs = [&](Index i) { return shapes.parameters.row(i) != shapes.parameters.row(run[0]); };
-    const auto at_one_time = [&](Index a, Index b) { return shapes.time[a] == shapes.time[b]; };
-    return (!shapes.parameter_names.empty() && std::ranges::any_of(run, differs)) ||
-           std::ranges::adjacent_find(run, at_one_time) != run.end();
-  });
   return runs;
+}
+
+/// The parameters that are settings. One that changes within most runs, such as a solver's step, is none. If one
+/// changes within a few, those runs are taken out.
+std::vector<Index> find_settings(const Shapes& shapes, Runs& runs) {
+  constexpr double rounding = 1e-4;  // Of the range among the runs.
+  std::vector<Index> settings;
+  for (Index p = 0; p < std::ssize(shapes.parameter_names); ++p) {
+    const auto value_of = [&](Index i) { return shapes.parameters(i, p); };
+    const auto first_value = [&](const std::vector<Index>& run) { return value_of(run[0]); };
+    const double range = first_value(*std::ranges::max_element(runs.frames, {}, first_value)) -
+                         first_value(*std::ranges::min_element(runs.frames, {}, first_value));
+    const auto changes_in = [&](const std::vector<Index>& run) {
+      const auto [least, most] = std::ranges::minmax(run, {}, value_of);
+      return value_of(most) - value_of(least) > rounding * range;
+    };
+    if (2 * std::ranges::count_if(runs.frames, changes_in) > std::ssize(runs.frames)) {
+      runs.remarks.push_back(text("kriging passes over ", shapes.parameter_names[p], ", which changes within runs"));
+      continue;
+    }
+    settings.push_back(p);
+    if (const std::size_t count = std::erase_if(runs.frames, changes_in); count > 0)
+      runs.remarks.push_back(
+          text("kriging leaves out the ", count, " runs in which ", shapes.parameter_names[p], " changes"));
+  }
+  return settings;
 }
 
 /// The names in a column of text if it is a category: each run has one, and on average a name serves two runs or more.
@@ -127,8 +155,9 @@ Matrix ParameterSpace::to_inputs(const MatrixView& settings) const {
 
 Runs find_runs(const Shapes& shapes, std::span<const Index> rows) {
   Runs runs{.frames = group_into_runs(shapes, rows)};
+  if (runs.frames.empty()) return runs;
+  const std::vector<Index> settings = find_settings(shapes, runs);
   const Index count = std::ssize(runs.frames);
-  if (count == 0) return runs;
   const auto add = [&](Parameter parameter, const auto& value_of) {
     runs.settings.conservativeResize(count, runs.space.size() + 1);
     auto column = runs.settings.rightCols(1);
@@ -139,8 +168,7 @@ Runs find_runs(const Shapes& shapes, std::span<const Index> rows) {
     runs.space.parameters.push_back(std::move(parameter));
   };
   runs.settings.resize(count, 0);
-  for (Index p = 0; p < std::ssize(shapes.parameter_names); ++p)
-    add({shapes.parameter_names[p]}, [&](Index i) { return shapes.parameters(i, p); });
+  for (const Index p : settings) add({shapes.parameter_names[p]}, [&](Index i) { return shapes.parameters(i, p); });
   for (const geometry::Note& note : shapes.notes) {
     const std::vector<std::string> names = categories_in(note, runs.frames);
     if (!names.empty())

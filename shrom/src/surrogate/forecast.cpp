@@ -20,11 +20,17 @@ struct Beginning {
   double last_time;
   double log_amount = 0.0;  // In the last frame.
   Matrix inputs;            // A row for each known run, and last its own: what tells their beginnings apart.
+  bool is_unlike_corpus = false;
 };
 
 /// The frames to compare with the known runs: the last, and a few evenly before it.
-std::vector<Index> compared_frames(std::span<const Index> frames) {
+/// Those from before nearly all known runs have begun are passed over, since there is nothing to compare them with.
+std::vector<Index> compared_frames(const RunFilms& films, const Shapes& begun, std::span<const Index> frames) {
   constexpr Index most = 10;
+  std::vector<double> starts(films.runs());
+  for (Index r = 0; r < films.runs(); ++r) starts[r] = films.times[films.first[r]];
+  const double common_start = core::quantile(starts, 0.9);
+  while (frames.size() > 1 && begun.time[frames[0]] < common_start) frames = frames.subspan(1);
   const Index count = std::min(most, std::ssize(frames));
   std::vector<Index> chosen;
   for (Index k = 1; k <= count; ++k) chosen.push_back(frames[k * std::ssize(frames) / count - 1]);
@@ -45,6 +51,19 @@ Matrix leading_components(const Matrix& rows, int threads) {
   return components.leftCols(kept).array().rowwise() / (spreads.head(kept).array() * spreads[0]).sqrt();
 }
 
+/// Whether the last row lies much further from its nearest known run than any of those does from its own.
+bool stands_apart(const Matrix& rows, double least_square) {
+  constexpr double much_further = 2.5;
+  const Index known = rows.rows() - 1;
+  Row squares(rows.rows());
+  for (Index r = 0; r < rows.rows(); ++r) {
+    Row to_known = (rows.topRows(known).rowwise() - rows.row(r)).rowwise().squaredNorm();
+    if (r < known) to_known[r] = HUGE_VAL;
+    squares[r] = to_known.minCoeff();
+  }
+  return squares[known] > std::max(least_square, much_further * much_further * squares.head(known).maxCoeff());
+}
+
 Beginning describe_beginning(const RunFilms& films, const Shapes& begun, std::vector<Index> frames, int threads) {
   std::erase_if(frames, [&](Index i) { return !geometry::has_body(begun[i]); });
   require(!frames.empty(), begun.heading(), "a run to be continued has no frame with a body");
@@ -55,7 +74,7 @@ Beginning describe_beginning(const RunFilms& films, const Shapes& begun, std::ve
   require(!frames.empty(), begun.heading(), "its times, from ", beginning.first_time, " to ", beginning.last_time,
           ", lie outside the corpus's, which run from ", films.start, " to ", films.end);
 
-  const std::vector<Index> compared = compared_frames(frames);
+  const std::vector<Index> compared = compared_frames(films, begun, frames);
   const Index width = films.scores.cols();
   Matrix scores(films.runs() + 1, std::ssize(compared) * width);
   MatrixF field(1, films.codec.width());
@@ -71,6 +90,9 @@ Beginning describe_beginning(const RunFilms& films, const Shapes& begun, std::ve
           begun.place(compared.back()),
           ": it is far larger or smaller than any shape of the corpus; give it in the corpus's units");
   beginning.inputs = leading_components(scores, threads);
+  constexpr double slight = 0.01;  // Of the variance among all frames. Runs that begin alike still differ by noise.
+  const double variance = (films.scores.rowwise() - films.scores.colwise().mean()).rowwise().squaredNorm().mean();
+  beginning.is_unlike_corpus = stands_apart(scores, slight * variance * static_cast<double>(compared.size()));
   return beginning;
 }
 
@@ -107,8 +129,9 @@ std::pair<double, double> krige_number(const Matrix& inputs, const Matrix& value
 }
 
 /// Appends a row to the table of suggested parameters. The first row makes its columns.
-void suggest_parameters(const RunKriging& kriging, const Matrix& inputs, const std::string& sequence,
-                        io::Columns& table) {
+/// Each is told from the frames and from the other parameters that are known.
+void suggest_parameters(const RunKriging& kriging, const Matrix& of_frames, const Row& setting,
+                        const std::string& sequence, io::Columns& table) {
   std::size_t column = 0;
   const auto add = [&]<class Value>(const std::string& name, Value value) {
     if (column == table.size()) table.push_back({name, std::vector<Value>()});
@@ -117,6 +140,9 @@ void suggest_parameters(const RunKriging& kriging, const Matrix& inputs, const s
   add("sequence", sequence);
   for (Index p = 0; p < kriging.space.size(); ++p) {
     const ParameterSpace::Parameter& parameter = kriging.space.parameters[p];
+    Row others = setting;
+    others[p] = NAN;
+    const Matrix inputs = with_known_parameters(kriging, of_frames, others);
     if (parameter.categories.empty()) {
       const auto [part, margin] = krige_number(
           inputs, kriging.settings.col(p).unaryExpr([&](double value) { return parameter.part_of(value); }));
@@ -169,9 +195,7 @@ struct Continuation {
     const auto query_of = [&](Index run) {
       return FilmBlend::Query{row_span(inputs, run), now, films.log_amount_at(run, now)};
     };
-    const auto truth_of = [&](Index frame) {
-      return films.codec.decode(row_span(films.fields, frame), std::exp(films.log_amounts[frame]));
-    };
+    const auto truth_of = [&](Index frame) { return films.shape_of(frame); };
     bound = ErrorBound(films, blend, cross_validate(films, blend, most_trials, query_of, truth_of, threads));
   }
 };
@@ -181,18 +205,37 @@ Shape frame_so_far(const Shapes& begun, const Beginning& beginning, double time)
   return Shape(interpolate(begun.select(beginning.frames), {{time}}, {}, {1})[0]);
 }
 
-void continue_run(const RunKriging& kriging, const Shapes& begun, const Beginning& beginning,
+/// How far the run's last frame lies from where kriging puts it. A free drop carries that on; a wall or a mirror does
+/// not let it.
+geometry::Point offset_from(const Shape& kriged, geometry::ShapeView last, const FieldCodec& codec) {
+  const geometry::Domain& constraints = codec.constraints;
+  if (kriged.bodies() == 0 || !constraints.walls.empty()) return geometry::Point::Zero();
+  geometry::Point offset = centroid(last) - centroid(kriged);
+  if (constraints.axis) offset = offset.dot(constraints.axis->direction) * constraints.axis->direction;
+  for (const geometry::Line& mirror : constraints.mirrors) offset = offset.dot(mirror.direction) * mirror.direction;
+  return offset;
+}
+
+/// Appends the run's frames to the result, and says whether it is like the known runs.
+bool continue_run(const RunKriging& kriging, const Shapes& begun, const Beginning& beginning,
                   std::span<const double> times, int threads, Forecast& result) {
   const RunFilms& films = kriging.films;
-  const Matrix inputs =
-      with_known_parameters(kriging, beginning.inputs, setting_of(kriging.space, begun, beginning.frames[0]));
-  const Continuation continuation(films, inputs, beginning.last_time, threads);
+  const Row setting = setting_of(kriging.space, begun, beginning.frames[0]);
+  const bool is_like_corpus = !beginning.is_unlike_corpus && is_in_range(kriging.space, setting);
+  const Matrix inputs = with_known_parameters(kriging, beginning.inputs, setting);
+  Continuation continuation(films, inputs, beginning.last_time, threads);
+  if (kriging.predictor) continuation.bound.least = kriging.predictor->bound.least;
   const FilmBlend::Query query{row_span(inputs, films.runs()), beginning.last_time, beginning.log_amount};
+  const geometry::Point offset = beginning.last_time > films.end
+                                     ? geometry::Point::Zero()
+                                     : offset_from(continuation.blend(films, query, beginning.last_time).shape,
+                                                   begun[beginning.frames.back()], films.codec);
   std::vector<Shape> frames(times.size());
   std::vector<double> errors(times.size());
   core::parallel_for(std::ssize(times), threads, [&](Index k) {
     FilmBlend::Answer answer = continuation.blend(films, query, times[k]);
     errors[k] = continuation.bound(continuation.blend, times[k], answer.variance);
+    for (geometry::Point& point : answer.shape.points) point += offset;
     const bool is_past = times[k] >= beginning.first_time && times[k] <= beginning.last_time;
     frames[k] = is_past ? frame_so_far(begun, beginning, times[k]) : std::move(answer.shape);
   });
@@ -207,6 +250,7 @@ void continue_run(const RunKriging& kriging, const Shapes& begun, const Beginnin
                              times[k] < std::min(films.start - slack, beginning.first_time));
   }
   result.runs = continuation.bound.runs;
+  return is_like_corpus;
 }
 
 }  // namespace
@@ -227,21 +271,31 @@ Forecast forecast(const Model& model, const Shapes& begun, const Moments& moment
   const std::vector<std::vector<Index>> sequences = begun.sequences();
 
   Forecast result;
+  std::vector<Index> unlike;
   for (Index s = 0; s < std::ssize(sequences); ++s) {
     execution.report("forecasting", s, std::ssize(sequences));
     const Beginning beginning = describe_beginning(kriging.films, begun, sequences[s], execution.threads);
     const std::string name = begun.sequence.empty() ? "" : begun.sequence[sequences[s][0]];
     const std::vector<double> asked =
         moments.time.empty() ? own_pace(kriging.films, beginning) : times_of(moments, name);
-    continue_run(kriging, begun, beginning, asked, execution.threads, result);
-    suggest_parameters(kriging, beginning.inputs, name, result.parameters);
+    const Index first = result.shapes.size();
+    if (!continue_run(kriging, begun, beginning, asked, execution.threads, result)) {
+      for (Index i = first; i < result.shapes.size(); ++i) unlike.push_back(i);
+    }
+    suggest_parameters(kriging, beginning.inputs, setting_of(kriging.space, begun, beginning.frames[0]), name,
+                       result.parameters);
   }
+  std::vector<Index> beyond = core::iota(result.shapes.size());
+  std::erase_if(beyond, [&](Index i) { return !result.outside[i]; });
+  for (const Index i : unlike) result.outside[i] = true;
   result.shapes.domain() = model.domain;
   result.shapes.y_down = model.y_points_down();
   add_prediction_marks(result.shapes, result.errors, result.outside);
 
-  std::vector<Index> beyond = core::iota(result.shapes.size());
-  std::erase_if(beyond, [&](Index i) { return !result.outside[i]; });
+  execution.tell_of(unlike, "outside-envelope",
+                    text(unlike.size(),
+                         " frames continue a run that began unlike any of the corpus, or whose parameters lie outside "
+                         "the sampled range; they are guesses, and their error bounds do not hold."));
   execution.tell_of(
       beyond, "beyond-times",
       text(beyond.size(), " frames lie beyond the corpus's times, which run from ", kriging.films.start, " to ",

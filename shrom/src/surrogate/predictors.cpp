@@ -9,15 +9,6 @@
 namespace shrom {
 namespace {
 
-bool is_in_range(const ParameterSpace& space, const Row& setting) {
-  for (Index p = 0; p < space.size(); ++p) {
-    const auto& [name, categories, logarithmic, low, high] = space.parameters[p];
-    const double slack = high > low ? 0.01 * (high - low) : 1e-6 * std::abs(high);
-    if (setting[p] < low - slack || setting[p] > high + slack) return false;
-  }
-  return true;
-}
-
 void check_settings(const ParameterSpace& space, const MatrixView& settings) {
   require(settings.cols() == space.size(), "the model has ", space.size(), " parameters, not ", settings.cols());
   for (Index i = 0; i < settings.rows(); ++i) {
@@ -47,6 +38,19 @@ void describe(const Model& model, const ParameterSpace& space, const MatrixView&
 }
 
 }  // namespace
+
+bool is_in_range(const ParameterSpace& space, const Row& setting) {
+  constexpr double slack = 0.01;     // Of the range.
+  constexpr double rounding = 1e-6;  // Of a value that never varied.
+  for (Index p = 0; p < space.size(); ++p) {
+    const ParameterSpace::Parameter& parameter = space.parameters[p];
+    const bool is_outside = parameter.low < parameter.high
+                                ? std::abs(parameter.part_of(setting[p]) - 0.5) > 0.5 + slack
+                                : std::abs(setting[p] - parameter.low) > rounding * std::abs(parameter.low);
+    if (is_outside && !std::isnan(setting[p])) return false;
+  }
+  return true;
+}
 
 bool predicts_by_kriging(const Model& model) { return model.kriging && model.kriging->predictor; }
 
@@ -129,6 +133,9 @@ Prediction predict_by_kriging(const Model& model, const MatrixView& parameters, 
   });
   for (const Shape& outline : outlines) prediction.shapes.add(outline);
   describe(model, model.parameters, parameters, prediction);
+  for (Index i = 0; i < parameters.rows() && kriging.is_timed; ++i) {
+    if (!kriging.films.cover(parameters(i, parameters.cols() - 1))) prediction.outside[i] = true;
+  }
   return prediction;
 }
 

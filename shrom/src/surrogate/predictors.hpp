@@ -19,6 +19,8 @@ void attach_settings(const ParameterSpace& space, const MatrixView& settings, Sh
 
 /// The setting of a shape, or NaN for what it does not say. Throws InputError for a category that the space lacks.
 [[nodiscard]] Row setting_of(const ParameterSpace& space, const Shapes& shapes, Index shape);
+/// Whether each value that is known lies in its sampled range.
+[[nodiscard]] bool is_in_range(const ParameterSpace& space, const Row& setting);
 
 }  // namespace shrom
 #pragma GCC visibility pop

@@ -185,3 +185,58 @@ TEST_CASE("a forecast marks times beyond the corpus, keeps the past, and names w
   for (double& time : begun.time) time += 100;
   CHECK_THROWS_WITH(forecast(swinging_model(), begun), mentions("lie outside"));
 }
+
+TEST_CASE("a restart's repeated frame, rounding and a column that changes each step lose no run", "[kriging]") {
+  const Shapes clean = swinging_runs(6);
+  std::vector<Index> rows = shrom::core::iota(clean.size());
+  rows.push_back(5);
+  Shapes untidy = clean.select(rows);
+  untidy.parameter_names.emplace_back("step");
+  untidy.parameters.conservativeResize(Eigen::NoChange, 3);
+  shrom::core::Random random(0, "untidy");
+  for (Index i = 0; i < untidy.size(); ++i) {
+    untidy.parameters(i, 0) += 1e-7 * random.uniform(-1, 1);
+    untidy.parameters(i, 2) = random.uniform(0, 1);
+  }
+  const shrom::Runs runs = shrom::find_runs(untidy, shrom::core::iota(untidy.size()));
+  CHECK(runs.space.names() == clean.parameter_names);
+  REQUIRE(runs.frames.size() == 6);
+  CHECK(runs.frames[0].size() == 21);
+  CHECK(runs.frames[0][5] == clean.size());
+  CHECK(runs.remarks.size() == 1);
+}
+
+TEST_CASE("where a few runs evaporate, so do the predicted ones near them", "[kriging]") {
+  const Shapes runs = swinging_runs(14);
+  Index i = 0;
+  const auto left_of = [](double radius, double time) { return 1 - std::max(0.0, radius - 1.25) * time / 3; };
+  Shapes drying = runs;
+  drying.change_outlines([&](shrom::ShapeView) {
+    const double radius = runs.parameters(i, 0);
+    Shape drop = swinging_drop(radius, runs.parameters(i, 1), runs.time[i]);
+    for (auto& point : drop.points) point *= left_of(radius, runs.time[i]);
+    ++i;
+    return drop;
+  });
+  const shrom::Prediction prediction = predict(kriged(drying), shrom::parameters_with_time(drying));
+  for (Index k = 0; k < drying.size(); ++k)
+    CHECK(std::abs(volume_of(prediction.shapes[k]) / volume_of(drying[k]) - 1) < 0.1);
+}
+
+TEST_CASE("what lies outside the corpus is marked, by the logarithm and in forecasts too", "[kriging]") {
+  const shrom::ParameterSpace::Parameter& viscosity = swinging_model().parameters.parameters[1];
+  shrom::Matrix settings(2, 3);
+  settings << 1.2, viscosity.low, 1, 1.2, 0.8 * viscosity.low, 1;
+  CHECK(predict(swinging_model(), settings).outside == std::vector{false, true});
+
+  const auto is_marked = [](double radius) {
+    Shapes begun;
+    for (const double time : {0.0, 0.3, 0.6, 0.9}) {
+      begun.add(swinging_drop(radius, 0.1, time));
+      begun.time.push_back(time);
+    }
+    return static_cast<bool>(forecast(swinging_model(), begun, {{3.0}}).outside[0]);
+  };
+  CHECK(!is_marked(1.2));
+  CHECK(is_marked(2.0));
+}

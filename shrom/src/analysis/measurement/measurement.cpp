@@ -111,8 +111,9 @@ Measurement measure(const Shapes& shapes, const Execution& execution) {
       execution.tell({"not-tracked", text("Each shape is measured by itself, since ", hindrance, ".")});
   }
 
-  const Setting setting{shapes, axis_direction(shapes, core::iota(shapes.size())),
-                        common_pixel(shapes, core::Random(0, "pixel").sample(shapes.size(), pixel_sample))};
+  std::vector<Index> sample = core::Random(0, "pixel").sample(shapes.size(), pixel_sample);
+  std::erase_if(sample, [&](Index i) { return !geometry::has_body(shapes[i]); });  // A film may have empty frames.
+  const Setting setting{shapes, axis_direction(shapes, core::iota(shapes.size())), common_pixel(shapes, sample)};
   tell_of_axis(shapes, setting.axis, execution);
   const std::optional<Shapes> halved = with_rings_halved(shapes);
   std::vector<MeasuredFilm> films(sequences.size());

@@ -46,7 +46,9 @@ std::vector<Trial> cross_validate(const RunFilms& films, const FilmBlend& blend,
     FilmBlend::Query query = query_of(trial.run);
     query.left_out = trial.run;
     trial.answer = blend(films, query, films.times[trial.frame]);
-    trial.error = aligned_error(trial.answer.shape, truth_of(trial.frame));
+    const geometry::Shape truth = truth_of(trial.frame);
+    trial.error = aligned_error(trial.answer.shape, truth);
+    trial.coding_error = aligned_error(films.shape_of(trial.frame), truth);
   });
   return trials;
 }
@@ -71,11 +73,14 @@ ErrorBound::ErrorBound(const RunFilms& films, const FilmBlend& blend, std::span<
 
   std::set<Index> tried;
   std::vector<double> ratios;
+  std::vector<double> coding_errors;
   for (const Trial& trial : trials) {
     tried.insert(trial.run);
+    coding_errors.push_back(trial.coding_error);
     ratios.push_back(loss_of(trial.error) / expected_loss(blend, films.times[trial.frame], trial.answer.variance));
   }
   runs = std::ssize(tried);
+  least = core::quantile(coding_errors, 0.9);
   // The frames of a run err together, so the quantile is only as sure as the runs are many. And the covariances were
   // fitted to the very runs that were left out, which flatters few runs most.
   constexpr double caution = 1.2;  // About one standard error of the quantile of a single run, as a part of it.
@@ -91,7 +96,7 @@ double ErrorBound::expected_loss(const FilmBlend& blend, double time, double var
 }
 
 double ErrorBound::operator()(const FilmBlend& blend, double time, double variance) const {
-  return -std::expm1(-factor * expected_loss(blend, time, variance));
+  return std::max(least, -std::expm1(-factor * expected_loss(blend, time, variance)));
 }
 
 }  // namespace shrom

@@ -10,7 +10,8 @@ struct Trial {
   Index run;
   Index frame;  ///< Among those of all films.
   FilmBlend::Answer answer;
-  double error;  ///< 1 - IoU, with centroids aligned.
+  double error;         ///< 1 - IoU, with centroids aligned.
+  double coding_error;  ///< The same for the frame's own level set: what is lost even if kriging is right.
 };
 
 /// Leaves out each run in turn, and predicts some of its frames: about `most_trials` in all.
@@ -24,7 +25,8 @@ struct Trial {
 struct ErrorBound {
   Matrix typical;  ///< A row for each knot: the log of the trials' mean -log IoU, and their mean log variance.
   double factor = 1.0;
-  Index runs = 0;  ///< That it rests on.
+  double least = 0.0;  ///< What the level sets themselves lose, nine times in ten.
+  Index runs = 0;      ///< That it rests on.
 
   ErrorBound() = default;
   ErrorBound(const RunFilms& films, const FilmBlend& blend, std::span<const Trial> trials);

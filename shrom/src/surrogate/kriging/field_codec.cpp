@@ -180,12 +180,15 @@ struct StretchedField {
 
 /// A sum of level sets encloses too little where the shapes differ. Newton's method moves the level to make up for it.
 Shape trace_about_amount(const StretchedField& field, double amount) {
-  constexpr int steps = 2;
+  constexpr int least_steps = 2;
+  constexpr int most_steps = 8;
+  constexpr double close_enough = 0.03;  // Of the amount.
   const double longest_step = field.half_width / 4;
   double level = std::min(0.0, field.values.maxCoeff() - row_spacing * field.half_width);
   Shape shape = field.trace(level);
-  for (int step = 0; step < steps && shape.bodies() > 0; ++step) {
+  for (int step = 0; step < most_steps && shape.bodies() > 0; ++step) {
     const auto [found, boundary] = amount_and_boundary(field.codec, shape);
+    if (step >= least_steps && std::abs(found - amount) < close_enough * amount) break;
     level += std::clamp((found - amount) / boundary, -longest_step, longest_step);
     Shape next = field.trace(level);
     if (next.bodies() == 0) break;
@@ -251,7 +254,8 @@ Shape FieldCodec::decode(std::span<const float> row, double amount) const {
 
   // The last percent is made up across the main line, which leaves symmetry and the first wall as they are.
   const double ratio = amount / amount_and_boundary(*this, shape).first;
-  const double stretch = revolved ? std::sqrt(ratio) : ratio;
+  constexpr double most_stretch = 1.25;  // More would be another shape.
+  const double stretch = std::clamp(revolved ? std::sqrt(ratio) : ratio, 1 / most_stretch, most_stretch);
   const Line middle{centroid(shape), main.direction};
   for (Point& point : shape.points) point += (stretch - 1) * middle.height(point) * middle.normal();
   for (const Line& wall : constraints.walls) {

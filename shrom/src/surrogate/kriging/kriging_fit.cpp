@@ -74,6 +74,18 @@ RunKriging::Predictor& fit_predictor(RunKriging& kriging, int threads) {
                             nn::fit_covariance(inputs, nn::centred_gram(last_amounts)).covariance});
 }
 
+void add_doubts(const RunKriging& kriging, std::vector<std::string>& doubts) {
+  constexpr double poor_coding = 0.1;  // In 1 - IoU. Drops, threads and rings lose a tenth of that.
+  const RunFilms& films = kriging.films;
+  if (kriging.predictor && kriging.predictor->bound.least > poor_coding) {
+    doubts.emplace_back("the grid of kriging is too coarse for these shapes, whose parts are thin or far apart");
+  }
+  const auto covered = std::ranges::count_if(films.times, [&](double time) { return films.cover(time); });
+  if (2 * covered < std::ssize(films.times))
+    doubts.emplace_back(
+        "the runs hardly overlap in time, and cannot be compared; count each run's time from its start");
+}
+
 /// R^2 of each coordinate of the predicted shapes' codes.
 Row explained_by_kriging(const KrigingFit& fit, const Model& model, int threads) {
   const Codes predicted = model.encode(fit.predicted, {threads}, {.keep_going = true});
@@ -83,12 +95,13 @@ Row explained_by_kriging(const KrigingFit& fit, const Model& model, int threads)
   return explained_variance(select_rows(predicted.z, rows), select_rows(truth.z, rows));
 }
 
-/// The network is judged on the few runs that were held out of its training, and so must win on enough of them.
+/// The network is judged on the few runs that were held out of its training. So it must win on enough of them, unless
+/// there is cause to doubt kriging.
 bool network_wins(const KrigingFit& fit, const Model& model, const Summary& summary) {
   constexpr Index enough_runs = 8;
   if (!model.parameter_map || has_categories(fit.kriging->space) || model.options.predictor == Predictor::kriging)
     return false;
-  return fit.held_out_runs >= enough_runs &&
+  return fit.held_out_runs >= (fit.doubts.empty() ? enough_runs : 1) &&
          1 - summary.figures.at("predict_iou_mean") < core::mean(fit.held_out_errors);
 }
 
@@ -144,6 +157,8 @@ KrigingFit fit_kriging(const Corpus& corpus, const FitOptions& options, const Ex
   const std::vector<Trial> trials =
       cross_validate(kriging.films, predictor.blend, most_trials, query_of, truth_of, execution.threads);
   predictor.bound = ErrorBound(kriging.films, predictor.blend, trials);
+  fit.doubts = std::move(runs.remarks);
+  add_doubts(kriging, fit.doubts);
 
   const std::set<Index> held_out(corpus.scored.begin(), corpus.scored.end());
   std::set<Index> held_out_runs;
@@ -168,6 +183,7 @@ void adopt_kriging(KrigingFit fit, Model& model, Summary& summary, int threads) 
     figures["held_out_network_iou_mean"] = figures["predict_iou_mean"];
     figures["held_out_kriging_iou_mean"] = 1 - core::mean(fit.held_out_errors);
   }
+  summary.remarks.insert(summary.remarks.end(), fit.doubts.begin(), fit.doubts.end());
   if (network_wins(fit, model, summary)) return fit.kriging->predictor.reset();
 
   figures["predict_runs"] = static_cast<double>(fit.kriging->films.runs());

@@ -16,6 +16,7 @@ struct KrigingFit {
   std::vector<double> errors;
   std::vector<double> held_out_errors;  ///< Those of the frames that the network is not trained on.
   Index held_out_runs = 0;
+  std::vector<std::string> doubts;  ///< Remarks on what kriging could not take in.
 };
 
 /// Learns from all runs, held out or not. The corpus must still have its outlines.

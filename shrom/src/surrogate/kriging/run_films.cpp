@@ -48,14 +48,15 @@ MatrixF find_score_axes(const RunFilms& films, int threads) {
 }
 
 bool conserves_amount(const RunFilms& films) {
-  constexpr double most_drift = 0.03;  // A solver, or tracing, loses and gains so much of what is in truth conserved.
+  constexpr double usual_drift = 0.03;  // A solver, or tracing, loses and gains so much of what is in truth conserved.
+  constexpr double most_drift = 0.1;    // If any run changes more, as by evaporating, then a predicted one may too.
   std::vector<double> drifts;
   for (Index r = 0; r < films.runs(); ++r) {
     const auto [least, most] =
         std::minmax_element(&films.log_amounts[films.first[r]], films.log_amounts.data() + films.first[r + 1]);
     drifts.push_back(*most - *least);
   }
-  return core::median(drifts) <= most_drift;
+  return core::median(drifts) <= usual_drift && std::ranges::max(drifts) <= most_drift;
 }
 
 }  // namespace
@@ -72,6 +73,17 @@ RunFilms::Moment RunFilms::at(Index run, double time) const {
 double RunFilms::log_amount_at(Index run, double time) const {
   const Moment moment = at(run, time);
   return std::lerp(log_amounts[moment.before], log_amounts[moment.after], moment.part);
+}
+
+geometry::Shape RunFilms::shape_of(Index frame) const {
+  return codec.decode(row_span(fields, frame), std::exp(log_amounts[frame]));
+}
+
+bool RunFilms::cover(double time) const {
+  constexpr double slack = 0.01;
+  Index going = 0;
+  for (Index r = 0; r < runs(); ++r) going += at(r, time).overshoot <= slack ? 1 : 0;
+  return going >= 2;
 }
 
 void RunFilms::finish() {

@@ -37,6 +37,9 @@ struct RunFilms {
   [[nodiscard]] Index runs() const { return std::ssize(first) - 1; }
   [[nodiscard]] Moment at(Index run, double time) const;
   [[nodiscard]] double log_amount_at(Index run, double time) const;
+  [[nodiscard]] geometry::Shape shape_of(Index frame) const;
+  /// Whether two runs or more were going on at that time, so that there is something to weigh.
+  [[nodiscard]] bool cover(double time) const;
   /// Sets `conserves`, `start` and `end` from the rest.
   void finish();
 

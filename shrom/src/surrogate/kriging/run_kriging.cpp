@@ -67,7 +67,8 @@ void add_predictor(io::ArchiveWriter& archive, const RunKriging::Predictor& pred
   archive.add("runs/amount_lengths", MatrixView(predictor.amount_covariance.lengths));
   archive.add_number("runs/amount_noise", predictor.amount_covariance.noise);
   archive.add("runs/typical_errors", MatrixView(predictor.bound.typical));
-  archive.add("runs/bound", std::vector{predictor.bound.factor, static_cast<double>(predictor.bound.runs)});
+  archive.add("runs/bound",
+              std::vector{predictor.bound.factor, static_cast<double>(predictor.bound.runs), predictor.bound.least});
 }
 
 RunKriging::Predictor read_predictor(const io::Archive& archive, const RunKriging& kriging) {
@@ -83,9 +84,10 @@ RunKriging::Predictor read_predictor(const io::Archive& archive, const RunKrigin
   predictor.amount_covariance = {finite_matrix<double>(archive, "amount_lengths", 1, inputs),
                                  finite_numbers(archive, "amount_noise", 1)[0]};
   predictor.bound.typical = finite_matrix<double>(archive, "typical_errors", knots, 2);
-  const std::vector<double> bound = finite_numbers(archive, "bound", 2);
+  const std::vector<double> bound = finite_numbers(archive, "bound", 3);
   predictor.bound.factor = bound[0];
   predictor.bound.runs = std::lround(bound[1]);
+  predictor.bound.least = bound[2];
   return predictor;
 }
 
