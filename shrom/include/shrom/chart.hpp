@@ -38,6 +38,7 @@ struct Chart {
   Index curve_width = 0;   ///< The features of the curve. Any gap fractions follow them.
   Index width = 0;         ///< All features, and so the outputs of a network.
   bool on_sphere = false;  ///< Whether the curve's features have unit norm.
+  bool by_length = false;  ///< Whether the outline chart gives curves one length, in place of unit area.
   double gap_unit = 0.0;   ///< The feature of a step that is all connector.
   Index input_points = 0;  ///< In the outline chart, the curve is averaged down to this many points.
   RowOf<T> input_mean;     ///< Empty in the plain chart, as are the two rows below.

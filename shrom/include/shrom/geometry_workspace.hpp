@@ -19,6 +19,7 @@ struct GeometryWorkspace {
   geometry::Cleaner clean;
   geometry::Smoother smooth;
   geometry::Assembler assembler;
+  geometry::Tour spaced;  ///< With cosine spacing.
   geometry::Loop loop;
   geometry::ConnectorTuner tune;
   std::vector<geometry::Complex> series;

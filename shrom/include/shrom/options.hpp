@@ -20,6 +20,8 @@ struct FitOptions {
   std::string recipe = "default";
   /// The dimension of the latent. More reconstructs better; two can be drawn as a map.
   Index dim = 2;
+  /// As `dim`, it lets the fit choose.
+  static constexpr Index auto_dim = -1;
   /// The same seed gives the same model.
   Index seed = 0;
   /// The share of shapes that is scored and never trained on. More gives surer scores, and less to learn from.

@@ -17,6 +17,8 @@ enum class FeatureKind { srvf, xy, fourier };
 enum class Assembly { continuous, paper };
 enum class Seam { phase, extreme, given };
 enum class SizeBy { area, length };
+/// Samples lie evenly by length, or else with cosine spacing if the shapes are like airfoils.
+enum class Spacing { even, as_needed };
 
 /// How an outline becomes a row of numbers.
 struct RepresentationOptions {
@@ -85,11 +87,12 @@ struct Representation {
   bool has_holes = false;                    ///< Whether the corpus has any. If not, holes are filled.
   bool tunes_connectors = true;              ///< Those of model format 1 did not.
   bool of_single_bodies = false;             ///< Whether the corpus's frames were too crowded, and so were split.
+  bool cosine_spacing = false;               ///< Whether samples crowd at both ends of the chord, as airfoils need.
   geometry::Domain constraints;  ///< The symmetry and the walls that decoded shapes keep to. A fit sets them.
 
   /// Learns the other members above from the listed shapes.
   [[nodiscard]] static Representation fit(const Shapes& shapes, std::span<const Index> rows,
-                                          const RepresentationOptions& options);
+                                          const RepresentationOptions& options, Spacing spacing = Spacing::even);
 
   [[nodiscard]] Index curve_width() const;
   [[nodiscard]] Index width() const;
@@ -106,6 +109,9 @@ struct Representation {
   [[nodiscard]] bool is_too_crowded(ShapeView shape) const;
   /// The feature of a step that is all connector.
   [[nodiscard]] double gap_unit() const { return 0.5 / std::sqrt(static_cast<double>(options.points)); }
+
+  /// The direction that cosine spacing goes by: x, or if shapes may lie any way round, the outline's longest span.
+  [[nodiscard]] geometry::Point chord_of(geometry::OutlineView outline) const;
 
   /// Cleans and smooths the shape, and joins its contours. The first stage of to_features.
   [[nodiscard]] Assembled assemble(ShapeView shape, double pixel, GeometryWorkspace& workspace) const;

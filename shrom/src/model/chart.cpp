@@ -14,14 +14,18 @@ constexpr double gap_spread = 0.5;
 constexpr Index least_input_points = 40;
 constexpr Index input_points_a_dimension = 4;
 
-/// Writes the steps v = q |q| of an SRVF, and returns the factor that makes them enclose a unit area.
+/// Writes the steps v = q |q| of an SRVF, and returns the factor that gives their curve the chart's size.
 template <class T>
-T write_steps(const float* q, Index points, T* steps) {
+T write_steps(const Chart<T>& chart, const float* q, T* steps) {
+  const Index points = chart.curve_width / 2;
   for (Index i = 0; i < points; ++i) {
     const float root = std::sqrt(q[2 * i] * q[2 * i] + q[2 * i + 1] * q[2 * i + 1]);
     steps[2 * i] = q[2 * i] * root;
     steps[2 * i + 1] = q[2 * i + 1] * root;
   }
+  // Airfoils of one length have their samples at the same stations, and so differ only linearly.
+  constexpr T common_length = 7;  // That of an airfoil of unit area and the usual thickness, 12%.
+  if (chart.by_length) return common_length;
   // The area is the integral of x dy, with x taken at the middle of each step.
   constexpr T least_area = T(1e-4);  // Of a curve of unit length. It keeps the factor of a filament finite.
   T x = 0;
@@ -40,7 +44,7 @@ void write_output(const Chart<T>& chart, std::span<const float> features, std::s
     return;
   }
   const Index points = chart.curve_width / 2;
-  const T scale = write_steps(features.data(), points, output.data()) * static_cast<T>(points);
+  const T scale = write_steps(chart, features.data(), output.data()) * static_cast<T>(points);
   const auto per_gap = static_cast<T>(1 / chart.gap_unit);
   for (Index i = 0; i < chart.curve_width; ++i) output[i] *= scale;
   for (Index i = chart.curve_width; i < chart.width; ++i) output[i] = features[i] * per_gap;
@@ -61,7 +65,7 @@ void write_curve(const Chart<T>& chart, std::span<const float> features, std::sp
   const bool has_gaps = chart.width > chart.curve_width;
   thread_local std::vector<T> steps;
   steps.resize(chart.curve_width);
-  const T scale = write_steps(features.data(), points, steps.data());
+  const T scale = write_steps(chart, features.data(), steps.data());
   T x = 0;
   T y = 0;
   for (Index bin = 0, i = 0; bin < bins; ++bin) {
@@ -101,6 +105,7 @@ Chart<T>::Chart(ChartKind chart_kind, const Representation& representation, Inde
       curve_width(representation.curve_width()),
       width(representation.width()),
       on_sphere(representation.on_sphere()),
+      by_length(representation.cosine_spacing),
       gap_unit(representation.gap_unit()),
       input_points(
           std::min(representation.options.points, std::max(least_input_points, input_points_a_dimension * dimension))) {

@@ -154,6 +154,7 @@ void transfer_model(auto& file, auto& model, double format) {
     file("representation/has_holes", model.representation.has_holes);
     file("representation/tunes_connectors", model.representation.tunes_connectors);
     file("representation/of_single_bodies", model.representation.of_single_bodies);
+    file("representation/cosine_spacing", model.representation.cosine_spacing);
   }
   if (file.has("held_out", model.held_out_hashes)) file("held_out", *model.held_out_hashes);
   file("representation/has_gaps", model.representation.has_gaps);
@@ -217,6 +218,7 @@ bool complete(Chart<float>& chart, const Representation& representation) {
   chart.curve_width = blank.curve_width;
   chart.width = blank.width;
   chart.on_sphere = blank.on_sphere;
+  chart.by_length = blank.by_length;
   chart.gap_unit = blank.gap_unit;
   const Index scaled = chart.kind == ChartKind::plain ? 0 : 1;
   return chart.kind == blank.kind && chart.input_points > 0 && chart.input_points <= representation.options.points &&

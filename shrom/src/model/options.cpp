@@ -1,3 +1,4 @@
+#include <shrom/io/text.hpp>
 #include <shrom/options.hpp>
 
 namespace shrom {
@@ -45,6 +46,16 @@ FitOptions fourier_recipe() {
   o.nadam = true;
   o.weight_decay = 0.0;
   return o;
+}
+
+Option dimension_option(Index& dim) {
+  const Option number = option("dim", dim, {1, 256}, "the dimension of the latent; auto: as small as does well");
+  const auto set = [&dim, number](std::string_view word) {
+    if (io::lower_case(word) != "auto") return number.set(word);
+    dim = FitOptions::auto_dim;
+  };
+  return {number.name, "N|auto", number.help,
+          [&dim, number] { return dim == FitOptions::auto_dim ? "auto" : number.get(); }, set};
 }
 
 std::vector<Option> network_options(FitOptions& o) {
@@ -132,7 +143,7 @@ std::vector<Option> options_of(FitOptions& o) {
   std::vector<Option> all{
       {"recipe", recipe_names, "a set of values for all the options below", [&o] { return o.recipe; },
        [&o](std::string_view name) { o = recipe(name); }},
-      option("dim", o.dim, {1, 256}, "the dimension of the latent"),
+      dimension_option(o.dim),
       option("seed", o.seed, {0}, "the same seed gives the same model"),
       option("holdout", o.holdout, {0, 0.5}, "the share of shapes that is scored and never trained on"),
       option("max-shapes", o.max_shapes, {0}, "the most shapes to train on; 0: all"),

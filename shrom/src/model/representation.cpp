@@ -1,6 +1,7 @@
 #include <shrom/chart.hpp>
 #include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
+#include <shrom/geometry/cosine_spacing.hpp>
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/pixel_grid.hpp>
 #include <shrom/geometry/seam.hpp>
@@ -169,6 +170,10 @@ Index Representation::most_bodies() const {
 
 bool Representation::is_too_crowded(ShapeView shape) const { return geometry::is_crowded(shape, most_bodies()); }
 
+Point Representation::chord_of(geometry::OutlineView outline) const {
+  return options.remove_rotation ? geometry::chord_direction(outline) : Point::UnitX();
+}
+
 Assembled Representation::assemble(ShapeView shape, double pixel, GeometryWorkspace& workspace) const {
   const Shape& contours = held_contours(*this, shape, workspace);
   Pose pose{centroid(contours), std::sqrt(area(contours))};
@@ -177,6 +182,10 @@ Assembled Representation::assemble(ShapeView shape, double pixel, GeometryWorksp
   if (options.assembly == Assembly::paper)
     return {contours, smoothed, workspace.assembler.paper(smoothed, options.points), pose};
   if (options.size_by == SizeBy::length) pose.size = perimeter(smoothed);
+  if (cosine_spacing && smoothed.bodies() == 1) {
+    geometry::space_by_cosine(smoothed.body(0), chord_of(smoothed.body(0)), workspace.spaced);
+    return {contours, smoothed, workspace.spaced, pose};
+  }
   // A connector that leans one way would show how a shape is turned.
   const Point lean = options.remove_rotation ? Point(0, 0) : geometry::Assembler::oblique();
   return {contours, smoothed, workspace.assembler.continuous(smoothed, lean), pose};

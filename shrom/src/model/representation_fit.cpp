@@ -3,6 +3,7 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/core/random.hpp>
 #include <shrom/core/statistics.hpp>
+#include <shrom/geometry/morphometry.hpp>
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/overlap.hpp>
 #include <shrom/geometry/pixel_grid.hpp>
@@ -98,6 +99,21 @@ Index points_for(Representation trial, const Shapes& shapes, std::vector<Index> 
   return trial.options.points;
 }
 
+/// Whether the shapes are like airfoils: exact, of one body, and nearly all slender along their chord.
+bool suits_cosine_spacing(const Representation& representation, const Shapes& shapes, std::span<const Index> rows) {
+  constexpr double slender = 1.0 / 3;  // Width over length. Thick wing roots and cambered blades stay below it.
+  constexpr double nearly_all = 0.9;
+  if (!representation.can_mark_gaps() || representation.has_gaps || representation.corpus_pixel > 0.0) return false;
+  geometry::Cleaner clean;
+  std::vector<double> widths;
+  for (const Index i : rows) {
+    const geometry::OutlineView outline = cleaned(shapes, i, clean).body(0);
+    const geometry::Point chord = representation.chord_of(outline);
+    widths.push_back(geometry::extent(outline, {-chord.y(), chord.x()}) / geometry::extent(outline, chord));
+  }
+  return core::quantile(widths, nearly_all) < slender;
+}
+
 /// The mean of the series, each aligned to the mean so far.
 Series mean_series(std::vector<Series> all) {
   constexpr int rounds = 5;
@@ -142,7 +158,7 @@ bool has_several_bodies(const Shapes& shapes, std::span<const Index> rows) {
 }
 
 Representation Representation::fit(const Shapes& shapes, std::span<const Index> rows,
-                                   const RepresentationOptions& options) {
+                                   const RepresentationOptions& options, Spacing spacing) {
   constexpr Index sample_size = 500;     // Each is encoded and decoded once for every number of points that is tried.
   constexpr double thinness_margin = 8;  // The sample may miss the thinnest shapes.
   require(!rows.empty(), "there are no shapes");
@@ -154,6 +170,7 @@ Representation Representation::fit(const Shapes& shapes, std::span<const Index> 
   fitted.has_holes = fitted.can_mark_gaps() && has_any_hole(shapes, rows);
   fitted.least_area = thinnest_of(shapes, sample) / thinness_margin;
   fitted.corpus_pixel = geometry::common_pixel(shapes, sample);
+  fitted.cosine_spacing = spacing == Spacing::as_needed && suits_cosine_spacing(fitted, shapes, sample);
   if (options.points == 0) fitted.options.points = points_for(fitted, shapes, sample);
   if (options.remove_rotation) fitted.reference = rotation_template(fitted, shapes, sample);
   return fitted;

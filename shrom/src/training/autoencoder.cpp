@@ -1,5 +1,7 @@
 #include "training/autoencoder.hpp"
 
+#include "training/data/turned_copies.hpp"
+
 #include <numeric>
 
 namespace shrom {
@@ -31,6 +33,31 @@ std::vector<Phase> plan_phases(const FitOptions& options, Index shapes, Index ep
                       .patience = may_stop_early ? options.patience : 0});
   }
   return phases;
+}
+
+/// The part of its error at two dimensions that PCA still has at `dimension`.
+double error_left(const MatrixViewF& inputs, Index dimension, int threads) {
+  constexpr Index enough_shapes = 5000;
+  constexpr double least_share = 1e-6;  // Of the variance. Single precision leaves that much.
+  const MatrixF sample = select_rows(inputs, core::Random(0, "error left").sample(inputs.rows(), enough_shapes));
+  const Row variances = core::fit_pca(sample, dimension, threads).variances;
+  const auto beyond = [&](Index d) { return variances.tail(variances.size() - d).sum(); };
+  return beyond(2) > 0.0 ? std::sqrt(std::max(least_share, beyond(dimension) / beyond(2))) : 1.0;
+}
+
+/// The weights of the loss are meant for a map of two dimensions. A larger latent leaves far smaller errors of outline,
+/// which the other terms would then outweigh. So they shrink with those errors; see docs/method.md.
+FitOptions balanced(FitOptions options, const Chart<float>& chart, const MatrixViewF& inputs, int threads) {
+  if (chart.kind != ChartKind::outline || !options.shortcut) return options;
+  const double left = options.dim > 2 ? error_left(inputs, options.dim, threads) : 1.0;
+  options.lambda *= left * left;
+  constexpr double fine = 0.03;  // Where less is left, the optimiser's own jitter is the larger error.
+  options.rate *= std::min(1.0, left / fine);
+  // The steps of irregular shapes are mostly noise. Those of airfoils are exact, and their slopes and stations matter.
+  constexpr double for_airfoils = 3;
+  options.outline.steps *= chart.by_length ? for_airfoils : left;
+  options.outline.slide *= chart.by_length ? for_airfoils : 1.0;
+  return options;
 }
 
 /// Mean reconstruction losses, all on the same shapes.
@@ -71,6 +98,43 @@ void report_outcome(TrainingOutcome outcome, Fitting& fitting) {
   }
 }
 
+void train_codec(Codec& codec, const Corpus& corpus, const ShapeGraph* graph, const FitOptions& asked,
+                 Fitting& fitting) {
+  const int threads = fitting.execution.threads;
+  const MatrixViewF features = corpus.features.values.topRows(corpus.seen());
+  const bool plain = codec.chart.kind == ChartKind::plain;
+  const MatrixF charted = plain ? MatrixF() : to_inputs(codec.chart, features, threads);
+  const MatrixViewF inputs = plain ? features : MatrixViewF(charted);
+  const FitOptions options = balanced(asked, codec.chart, inputs, threads);
+  const Objective<float> objective{codec, options, inputs.topRows(corpus.training), features.topRows(corpus.training),
+                                   graph};
+
+  constexpr Index most_checked = 2048;  // Only a gross failure is looked for.
+  const Index checked = std::min(corpus.training, most_checked);
+  const auto error_of = [&](const auto& network, Index begin, Index end) {
+    return mean_loss(begin, end, threads, [&](Tape<float>& tape, std::span<const Index> rows) {
+      return codec.chart.loss(network(gather(tape, inputs, rows)), features, rows, options.outline);
+    });
+  };
+  const auto round_trip = [&](Var<float> x) { return codec.decoder(codec.encoder(x)); };
+  const RowF mean = mean_shape_output(codec.chart, features.topRows(checked));
+  const auto mean_shape = [&](Var<float> x) {
+    const Var<float> output = x.tape->matrix(x.rows(), codec.chart.width);
+    output.value.matrix().rowwise() = mean;
+    return output;
+  };
+  TrainingErrors errors{.at_start = error_of(round_trip, 0, checked),
+                        .of_mean_shape = error_of(mean_shape, 0, checked)};
+
+  Training training = autoencoder_training(codec, objective);
+  if (corpus.validation > 0) training.validate = [&] { return error_of(round_trip, corpus.training, corpus.seen()); };
+  const TrainState& state = fitting.checkpoint.run(training, fitting.execution);
+  errors.at_end = error_of(round_trip, 0, checked);
+  report_outcome(judge_training(errors, codec.chart, fitting.options.rate), fitting);
+  fitting.summary.history = state.history;
+  fitting.summary.figures["steps"] = static_cast<double>(state.adam.steps);
+}
+
 }  // namespace
 
 Training autoencoder_training(Codec& codec, const Objective<float>& objective) {
@@ -96,39 +160,24 @@ Training autoencoder_training(Codec& codec, const Objective<float>& objective) {
   return training;
 }
 
-void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph, Fitting& fitting) {
+Codec fit_autoencoder(const Corpus& given, const MatrixViewF& sample, const Codec* start, const ShapeGraph* graph,
+                      Fitting& fitting) {
   const int threads = fitting.execution.threads;
-  const MatrixViewF features = corpus.features.values.topRows(corpus.seen());
-  const bool plain = codec.chart.kind == ChartKind::plain;
-  const MatrixF charted = plain ? MatrixF() : to_inputs(codec.chart, features, threads);
-  const MatrixViewF inputs = plain ? features : MatrixViewF(charted);
-  const Objective<float> objective{codec, fitting.options, inputs.topRows(corpus.training),
-                                   features.topRows(corpus.training), graph};
-
-  constexpr Index most_checked = 2048;  // Only a gross failure is looked for.
-  const Index checked = std::min(corpus.training, most_checked);
-  const auto error_of = [&](const auto& network, Index begin, Index end) {
-    return mean_loss(begin, end, threads, [&](Tape<float>& tape, std::span<const Index> rows) {
-      return codec.chart.loss(network(gather(tape, inputs, rows)), features, rows, fitting.options.outline);
-    });
-  };
-  const auto round_trip = [&](Var<float> x) { return codec.decoder(codec.encoder(x)); };
-  const RowF mean = mean_shape_output(codec.chart, features.topRows(checked));
-  const auto mean_shape = [&](Var<float> x) {
-    const Var<float> output = x.tape->matrix(x.rows(), codec.chart.width);
-    output.value.matrix().rowwise() = mean;
-    return output;
-  };
-  TrainingErrors errors{.at_start = error_of(round_trip, 0, checked),
-                        .of_mean_shape = error_of(mean_shape, 0, checked)};
-
-  Training training = autoencoder_training(codec, objective);
-  if (corpus.validation > 0) training.validate = [&] { return error_of(round_trip, corpus.training, corpus.seen()); };
-  const TrainState& state = fitting.checkpoint.run(training, fitting.execution);
-  errors.at_end = error_of(round_trip, 0, checked);
-  report_outcome(judge_training(errors, codec.chart, fitting.options.rate), fitting);
-  fitting.summary.history = state.history;
-  fitting.summary.figures["steps"] = static_cast<double>(state.adam.steps);
+  FitOptions options = fitting.options;
+  const MatrixF copies =
+      turned_copies(given.features.values.topRows(given.training), given.representation, options, threads);
+  const bool turns = copies.size() > 0;
+  const auto with_copies = turns ? std::optional(given.with_rows(copies, given.training)) : std::nullopt;
+  const Corpus& corpus = turns ? *with_copies : given;
+  if (turns) {
+    fitting.summary.remarks.emplace_back("the shapes lie any way round, so turned copies of them are learned from too");
+    // The copies make training no longer.
+    if (options.steps == 0 && options.epochs.empty()) options.steps = default_steps(given.training, ChartKind::outline);
+  }
+  Codec codec =
+      start ? *start : initial_codec(turns ? MatrixViewF(copies) : sample, given.representation, options, threads);
+  train_codec(codec, corpus, graph, options, fitting);
+  return codec;
 }
 
 }  // namespace shrom

@@ -16,9 +16,11 @@ namespace shrom {
 /// The training that the options describe, of `codec` on `objective`. Both must outlive it.
 [[nodiscard]] Training autoencoder_training(Codec& codec, const Objective<float>& objective);
 
-/// Trains `codec` on the corpus. `graph` is needed if the options have a graph term or rarity weights.
+/// Trains a codec on the corpus, from `start` or else from the initial_codec of `sample`. `graph` is needed if the
+/// options have a graph term or rarity weights.
 /// Throws Diverged if it ends hardly better than the mean shape, and either far worse than it began or at a high rate.
-void fit_autoencoder(Codec& codec, const Corpus& corpus, const ShapeGraph* graph, Fitting& fitting);
+[[nodiscard]] Codec fit_autoencoder(const Corpus& given, const MatrixViewF& sample, const Codec* start,
+                                    const ShapeGraph* graph, Fitting& fitting);
 
 }  // namespace shrom
 #pragma GCC visibility pop

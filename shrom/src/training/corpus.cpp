@@ -94,12 +94,15 @@ MatrixF Corpus::sample(Index count) const {
   return select_rows(features.values, core::Random(0, "corpus sample").sample(seen(), count));
 }
 
-Corpus Corpus::with_rows(const MatrixViewF& more) const {
+Corpus Corpus::with_rows(const MatrixViewF& more, Index first) const {
   Corpus wider = *this;
   wider.features.values.resize(more.rows() + features.values.rows(), more.cols());
-  wider.features.values << more, features.values;
-  wider.features.poses.insert(wider.features.poses.begin(), more.rows(), Pose());
-  wider.source.insert(wider.source.begin(), more.rows(), -1);
+  const Index later = features.values.rows() - first;
+  wider.features.values.topRows(first) = features.values.topRows(first);
+  wider.features.values.middleRows(first, more.rows()) = more;
+  wider.features.values.bottomRows(later) = features.values.bottomRows(later);
+  wider.features.poses.insert(wider.features.poses.begin() + first, more.rows(), Pose());
+  wider.source.insert(wider.source.begin() + first, more.rows(), -1);
   wider.training += more.rows();
   return wider;
 }

@@ -37,8 +37,8 @@ struct Corpus {
   [[nodiscard]] Index held_out() const { return std::ssize(source) - seen(); }
   /// The features of at most `count` of the rows that are not held out.
   [[nodiscard]] MatrixF sample(Index count) const;
-  /// A copy with further rows to train on, ahead of the others. They stand for no shape, so only a codec can use it.
-  [[nodiscard]] Corpus with_rows(const MatrixViewF& more) const;
+  /// A copy with further rows to train on, from row `first` on. They stand for no shape, so only a codec can use it.
+  [[nodiscard]] Corpus with_rows(const MatrixViewF& more, Index first = 0) const;
 };
 
 }  // namespace shrom

@@ -15,6 +15,8 @@
 #include "training/data/selection.hpp"
 #include "training/fit_summary.hpp"
 #include "training/latent_box.hpp"
+#include "training/scores/dimension_choice.hpp"
+#include "training/scores/held_out.hpp"
 
 namespace shrom {
 namespace {
@@ -151,9 +153,9 @@ void fit_latent(Model& model, const Corpus& corpus, const Corpus& trained, const
   }
   GraphCache own_graphs;
   const auto graph = graph_for(trained, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
-  model.codec = control.start ? control.start->codec : initial_codec(sample, model.representation, options, threads);
   try {
-    fit_autoencoder(model.codec, trained, graph.get(), fitting);
+    model.codec =
+        fit_autoencoder(trained, sample, control.start ? &control.start->codec : nullptr, graph.get(), fitting);
     measure_latent(model, corpus, sample, threads);
   } catch (const Diverged&) {
     fitting.checkpoint.discard();  // Resuming would only diverge again.
@@ -212,6 +214,16 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   return model;
 }
 
+Model fit_with_any_dimension(const Shapes& given, Shapes* expendable, FitOptions asked, const FitControl& control) {
+  if (asked.dim != FitOptions::auto_dim || control.start != nullptr)
+    return fit_model(given, expendable, asked, control);
+  const DimensionChoice choice = choose_dimension(given, asked, control);
+  asked.dim = choice.dimension;
+  Model model = fit_model(given, expendable, asked, control);
+  model.summary.remarks.push_back(choice.reason);
+  return model;
+}
+
 }  // namespace
 
 FitOptions further_options(const Model& start) {
@@ -222,7 +234,7 @@ FitOptions further_options(const Model& start) {
 
 Model fit(const Shapes& shapes, const FitOptions& asked, const FitControl& control) {
   if (has_prediction_marks(shapes)) return fit(Shapes(shapes), asked, control);
-  return fit_model(shapes, nullptr, asked, control);
+  return fit_with_any_dimension(shapes, nullptr, asked, control);
 }
 
 Model fit(Shapes&& shapes, const FitOptions& asked, const FitControl& control) {
@@ -232,7 +244,7 @@ Model fit(Shapes&& shapes, const FitOptions& asked, const FitControl& control) {
     control.execution.tell(
         {"prediction-marks", "error_bound and outside come from a prediction, and are not learned from."});
   }
-  return fit_model(own, &own, asked, control);
+  return fit_with_any_dimension(own, &own, asked, control);
 }
 
 }  // namespace shrom

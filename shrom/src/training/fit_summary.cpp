@@ -1,6 +1,5 @@
 #include "training/fit_summary.hpp"
 
-#include <shrom/core/statistics.hpp>
 #include <shrom/io/file.hpp>
 
 namespace shrom {
@@ -59,34 +58,6 @@ void summarise_graph(const ShapeGraph& graph, const Corpus& corpus, const FitOpt
   }
   summary.figures["graph_shapes"] = static_cast<double>(size);
   summary.figures["graph_pieces"] = static_cast<double>(graph.pieces);
-}
-
-Baseline fit_xy_baseline(const Corpus& corpus, Index dimension, int threads) {
-  if (corpus.held_out() == 0) return {};
-  const std::span<const Index> seen = std::span(corpus.source).first(corpus.seen());
-  return fit_baseline(corpus.shapes, seen, corpus.representation, FeatureKind::xy, dimension, {threads});
-}
-
-void score_held_out(const Model& model, const Baseline& xy, const Corpus& corpus, Fitting& fitting) {
-  constexpr Index most_scored = 5000;  // Each is decoded and compared three times.
-  if (corpus.held_out() == 0) return;
-  const Execution quietly{fitting.execution.threads};
-  std::vector<Index> rows = core::Random(0, "scored").sample(corpus.held_out(), most_scored);
-  for (Index& k : rows) k += corpus.seen();
-  const Shapes held_out = corpus.outlines(rows, quietly.threads);
-  const auto score = [&](const std::string& prefix, const Representation& representation, const Codec& codec) {
-    const Reconstruction back = reconstruct(representation, codec, held_out, quietly);
-    fitting.summary.figures[prefix + "iou_median"] = core::median(back.iou);
-    fitting.summary.figures[prefix + "iou_mean"] = core::mean(back.iou);
-    if (representation.options.kind != model.representation.options.kind) return;
-    fitting.summary.figures[prefix + "reconstruction_mse"] = core::mean(back.mse);
-    fitting.summary.figures[prefix + "geodesic_mean"] = core::mean(back.geodesic);
-  };
-  fitting.execution.report("scoring", 0, 1);
-  score("", model.representation, model.codec);
-  score("pod_", model.representation, pod_codec(model.landmarks.pca, model.representation, model.dimension()));
-  score("pca_xy_", xy.representation, xy.codec);
-  fitting.execution.report("scoring", 1, 1);
 }
 
 }  // namespace shrom

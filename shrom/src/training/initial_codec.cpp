@@ -13,7 +13,7 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
   core::Pca pca = core::fit_pca(inputs, codec.dimension(), threads);
   // Axis j is scaled by (v_0 v_j)^(-1/4), for variances v. So the first coordinate gets unit variance, and the others
   // are raised half-way to it.
-  constexpr double least_variance = 1e-4;  // Keeps an axis along which nothing varies from being blown up.
+  constexpr double least_variance = 1e-8;  // Keeps an axis along which nothing varies from being blown up.
   const double first = std::max(pca.variances[0], least_variance);
   for (Index j = 0; j < codec.dimension(); ++j) {
     const double variance = std::max(pca.variances[j], least_variance * first);
@@ -23,7 +23,7 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
 
   // The scores are uncorrelated, so least squares for the outputs is one division for each:
   // slope = score . output / (|score|^2 + ridge n), for n shapes.
-  constexpr float ridge = 1e-4F;  // Gives a score that is always 0 a slope of 0.
+  constexpr float ridge = 1e-8F;  // Gives a score that is always 0 a slope of 0.
   MatrixF outputs(sample.rows(), codec.chart.width);
   for (Index i = 0; i < sample.rows(); ++i) codec.chart.to_output(row_span(sample, i), row_span(outputs, i));
   for (auto score : scores.colwise()) score /= score.squaredNorm() + ridge * static_cast<float>(sample.rows());

@@ -30,7 +30,8 @@ void select_usable(Selection& selection, const Shapes& shapes, const Screening& 
   selection.shapes = &shapes;
   selection.rows = usable_rows(shapes, screening, options.dim, options.bodies);
   selection.representation =
-      start ? start->representation : Representation::fit(shapes, selection.rows, options.representation);
+      start ? start->representation
+            : Representation::fit(shapes, selection.rows, options.representation, Spacing::as_needed);
   geometry::Domain& constraints = selection.representation.constraints;
   geometry::Domain found = constraints_of(shapes, selection.rows);
   if (options.representation.remove_rotation)
