@@ -40,10 +40,11 @@ void Outputs::deliver(Call& call, const geometry::Shapes& shapes) const {
   if (shapes.are_described() && io::extension_of(call.output()) == ".txt")
     call.notice("A .txt file holds the points alone; .csv and .npz keep labels, times and parameters too.");
 
-  call.json.set("shapes", shapes.size()).set("output", call.output().string()).set("files", files.size());
+  const Index count = files.size() > 1 ? std::ssize(files) : shapes.size();
+  call.json.set("shapes", count).set("output", call.output().string()).set("files", files.size());
   const std::string place =
       files.size() > 1 ? text(files.front().string(), " ... ", files.back().string()) : call.output().string();
-  call.say(text("Wrote ", shapes.size(), shapes.size() == 1 ? " shape to " : " shapes to ", place, "."));
+  call.say(text("Wrote ", count, count == 1 ? " shape to " : " shapes to ", place, "."));
   if (!field) return;
   call.json.set("cells", std::array{field->nx, field->ny}).set("grid_box", edges_of(field->box));
   say_layout(call, call.output(), *field);

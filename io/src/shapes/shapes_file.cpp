@@ -1,5 +1,6 @@
 #include <shrom/core/parallel.hpp>
 #include <shrom/geometry/nesting.hpp>
+#include <shrom/io/attribute_columns.hpp>
 #include <shrom/io/shapes_file.hpp>
 
 #include "shapes/attributes.hpp"
@@ -214,6 +215,15 @@ void apply_frame_rate(Shapes& shapes, double rate) {
   }
 }
 
+void keep_where(Shapes& shapes, const ReadOptions& options) {
+  const std::vector<Index> rows = shapes_where(shapes, options.where);
+  options.execution.tell(
+      {"selected",
+       text(shapes.heading(), rows.size(), " of ", shapes.size(), " shapes have ", joined(options.where, " and ")),
+       std::ssize(rows)});
+  shapes = shapes.select_named(rows);
+}
+
 }  // namespace
 
 Shapes read_shapes(const std::filesystem::path& path, const ReadOptions& options) {
@@ -240,10 +250,11 @@ Shapes read_shapes(std::span<const std::filesystem::path> paths, const ReadOptio
   if (options.frame_rate) number_frames(files, outcomes);
   Shapes shapes = combine(files, std::move(outcomes), pattern);
   for (const SideFile& side : options.tables) add_side_file(shapes, side, options);
+  if (paths.size() == 1) shapes.source = paths[0].string();
   if (options.frame_rate) apply_frame_rate(shapes, *options.frame_rate);
+  if (!options.where.empty()) keep_where(shapes, options);
   if (options.fill_holes) shapes.change_outlines([](geometry::ShapeView shape) { return fill_holes(shape); });
   if (options.split_bodies) shapes = split_bodies(shapes);
-  if (paths.size() == 1) shapes.source = paths[0].string();
   return shapes;
 }
 

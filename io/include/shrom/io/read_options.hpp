@@ -63,6 +63,8 @@ struct ReadOptions {
   /// The axis, mirrors, walls and units. Shapes are closed along those lines and unfolded, as geometry::complete does.
   geometry::Domain domain;
   std::optional<geometry::Box> field_box;  ///< The outer edges of a field's cells, in place of their numbers.
+  /// Keeps only the shapes that meet all of these, such as "label=dunn" and "time<=3". See shapes_where.
+  std::vector<std::string> where;
 };
 
 /// The options by name, bound to `options`.

@@ -18,11 +18,12 @@ namespace shrom::io {
                                            const ReadOptions& options = {});
 
 /// What write_shapes takes, for messages and help.
-inline constexpr std::string_view shapes_extensions = ".npz, .csv, .txt, .svg, .npy or .stl";
+inline constexpr std::string_view shapes_extensions = ".npz, .csv, .txt, .svg, .npy, .stl or .dat";
 
 /// Writes .npz, .csv, .txt (rows of x y, with a blank line after each shape), .svg (a contact sheet), .npy (a field of
-/// doubles, (T, ny, nx) or for one shape (ny, nx)) or .stl (bodies of revolution; several shapes go to NAME-0000.stl
-/// and so on), as the extension says. Each file appears whole or not at all. Throws Error.
+/// doubles, (T, ny, nx) or for one shape (ny, nx)), .stl (bodies of revolution) or .dat (airfoils in Selig's layout),
+/// as the extension says. The last two hold one shape a file, so several go to NAME-0000.stl and so on. Each file
+/// appears whole or not at all. Throws Error.
 WrittenShapes write_shapes(const std::filesystem::path& path, const geometry::Shapes& shapes,
                            const WriteOptions& options);
 /// The same with the default options.

@@ -23,7 +23,7 @@ struct FieldOptions {
 
 struct WriteOptions {
   FieldOptions field;
-  /// May be null. It learns of each numbered .stl file before any is written. The path itself is the caller's to tell.
+  /// May be null. It learns of each numbered file before any is written. The path itself is the caller's to tell.
   FileGuard* guard = nullptr;
   Execution execution;
 };

@@ -3,7 +3,7 @@
 #include <shrom/geometry/shapes.hpp>
 #include <shrom/io/write_options.hpp>
 
-// The writers of what solvers take: fields and surfaces.
+// The writers of what solvers take: fields, surfaces and airfoils.
 
 #pragma GCC visibility push(hidden)
 namespace shrom::io {
@@ -13,7 +13,15 @@ void check_field_options(const FieldOptions& options);
 [[nodiscard]] FieldLayout write_npy_fields(const std::filesystem::path& path, const geometry::Shapes& shapes,
                                            const WriteOptions& options);
 
-/// Returns the files, one a shape.
+/// The path itself for one shape, and else NAME-0000.EXT and so on, with as many digits as keep them in order. The
+/// options' guard learns of those.
+[[nodiscard]] std::vector<std::filesystem::path> numbered_outputs(const std::filesystem::path& path, Index count,
+                                                                  const WriteOptions& options);
+
+/// These two return the files, one a shape. If most shapes are airfoils, the others get a notice and no file.
+[[nodiscard]] std::vector<std::filesystem::path> write_selig_airfoils(const std::filesystem::path& path,
+                                                                      const geometry::Shapes& shapes,
+                                                                      const WriteOptions& options);
 [[nodiscard]] std::vector<std::filesystem::path> write_stl_surfaces(const std::filesystem::path& path,
                                                                     const geometry::Shapes& shapes,
                                                                     const WriteOptions& options);

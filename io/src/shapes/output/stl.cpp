@@ -5,7 +5,6 @@
 
 #include <Eigen/Geometry>
 
-#include <iomanip>
 #include <numbers>
 
 namespace shrom::io {
@@ -106,19 +105,6 @@ void write_stl(const std::filesystem::path& path, std::span<const TurnedProfile>
   file.commit();
 }
 
-/// The path itself for one shape, and else NAME-0000.stl and so on, with as many digits as keep them in order.
-std::vector<std::filesystem::path> numbered_paths(const std::filesystem::path& path, Index count) {
-  if (count == 1) return {path};
-  constexpr int least_digits = 4;
-  const int digits = std::max(least_digits, static_cast<int>(std::to_string(count - 1).size()));
-  std::vector<std::filesystem::path> paths;
-  for (Index i = 0; i < count; ++i) {
-    const std::string number = text(std::setfill('0'), std::setw(digits), i);
-    paths.push_back(path.parent_path() / (stem_of(path) + "-" + number + path.extension().string()));
-  }
-  return paths;
-}
-
 void check_stl_size(const Shapes& shapes) {
   // A point on one side of the axis makes two triangles a segment, and its twin on the other side makes none.
   const Index bytes = std::ssize(shapes.points) * turn_segments * stl_triangle_bytes;
@@ -138,10 +124,7 @@ std::vector<std::filesystem::path> write_stl_surfaces(const std::filesystem::pat
            "read them with option `axis`");
   }
   check_stl_size(shapes);
-  std::vector<std::filesystem::path> paths = numbered_paths(path, shapes.size());
-  if (options.guard != nullptr && paths.size() > 1) {
-    for (const std::filesystem::path& numbered : paths) options.guard->will_write(numbered);
-  }
+  std::vector<std::filesystem::path> paths = numbered_outputs(path, shapes.size(), options);
   for (Index i = 0; i < shapes.size(); ++i) {
     options.execution.report("surfaces", i, shapes.size());
     write_stl(paths[i], profiles_of(shapes[i], *shapes.axis));

@@ -1,4 +1,8 @@
+#include <shrom/io/attribute_columns.hpp>
+
 #include "shapes/formats.hpp"
+
+#include <variant>
 
 namespace shrom::io {
 namespace {
@@ -13,24 +17,6 @@ std::vector<std::pair<std::string, std::string>> domain_columns(geometry::Domain
   return columns;
 }
 
-void write_attribute_names(CsvWriter& csv, const Shapes& shapes) {
-  if (!shapes.label.empty()) csv.cell("label");
-  if (!shapes.sequence.empty()) csv.cell("sequence");
-  if (!shapes.time.empty()) csv.cell("time");
-  for (const std::string& name : shapes.parameter_names) csv.cell(name);
-  for (const geometry::Note& note : shapes.notes) csv.cell(note.name);
-  if (shapes.pixel_size) csv.cell("pixel_size");
-}
-
-void write_attribute_cells(CsvRows& csv, const Shapes& shapes, Index i) {
-  if (!shapes.label.empty()) csv.cell(shapes.label[i]);
-  if (!shapes.sequence.empty()) csv.cell(shapes.sequence[i]);
-  if (!shapes.time.empty()) csv.cell(shapes.time[i]);
-  for (Index p = 0; p < std::ssize(shapes.parameter_names); ++p) csv.cell(shapes.parameters(i, p));
-  for (const geometry::Note& note : shapes.notes) csv.cell(note.values[i]);
-  if (shapes.pixel_size) csv.cell(*shapes.pixel_size);
-}
-
 }  // namespace
 
 void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, int threads) {
@@ -40,7 +26,9 @@ void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, i
             " has the name of a column of the outlines; rename it, or write .npz");
     csv.cell(name);
   }
-  write_attribute_names(csv, shapes);
+  Columns described = attribute_columns(shapes);
+  if (shapes.pixel_size) described.push_back({"pixel_size", Column::Numbers(shapes.size(), *shapes.pixel_size)});
+  for (const Column& column : described) csv.cell(column.name);
   CsvRows domain;
   for (const auto& [name, value] : domain_columns(shapes)) {
     require(std::ranges::count(shapes.parameter_names, name) == 0, path.string(), ": the parameter ", name,
@@ -51,7 +39,8 @@ void write_csv_shapes(const std::filesystem::path& path, const Shapes& shapes, i
   csv.end_row();
   csv.add_rows(shapes.size(), shapes.shapes_a_task() / 4 + 1, threads, [&](Index i, CsvRows& rows) {
     CsvRows attributes;
-    write_attribute_cells(attributes, shapes, i);
+    for (const Column& column : described)
+      std::visit([&](const auto& values) { attributes.cell(values[i]); }, column.values);
     attributes.cells(domain);
     const auto write_body = [&](Index body, geometry::OutlineView points) {
       CsvRows names;
