@@ -1,3 +1,4 @@
+#include <shrom/codes.hpp>
 #include <shrom/fit.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/file.hpp>
@@ -56,7 +57,7 @@ void run_demo(Call& call) {
   report_model(call, model);
 
   call.say("Encoding them, decoding a lattice, and filling in six films of other shots from 11 frames each.");
-  write_codes(folder / "codes.csv", model.encode(shapes, execution));
+  write_codes(folder / "codes.csv", model.encode(shapes, execution), shapes);
   io::write_sheet(folder / "lattice.svg", model.decode(model.grid(18, 12), execution), 18);
   const Shapes observed = shoot({.frames = 66, .frames_per_shot = 11, .filmed = true, .seed = 1}, "observed.npz");
   const Shapes filled = interpolate(model, observed, upsample(observed, 12), {}, execution);

@@ -1,3 +1,4 @@
+#include <shrom/codes.hpp>
 #include <shrom/core/statistics.hpp>
 #include <shrom/geometry/shape_space.hpp>
 #include <shrom/io/npy.hpp>
@@ -52,7 +53,7 @@ void run_encode(Call& call) {
   require(!filled.empty(), shapes.source, ": no shape has a body");
   if (!features_file.empty())
     io::write_npy(features_file, MatrixViewF(features_of(model, shapes, filled, spectrum, call.execution())));
-  write_codes(call.output(), codes, call.execution().threads);
+  write_codes(call.output(), codes, shapes, call.execution().threads);
 
   const Index empty = shapes.size() - std::ssize(filled);
   const double distance = core::median(distances);
@@ -71,7 +72,7 @@ const Command encode_command{
     "encode", "MODEL INPUT... -o codes.csv [--features F.npy]", "give each shape its place in the latent",
     "Writes one row for each shape, in order: shape, z1..zd, the pose (x, y, size, angle), the distance in\n"
     "radians to the nearest of the corpus shapes that the model keeps, and how many bodies and holes the code leaves\n"
-    "out. Nothing is screened out.",
+    "out. Its label, sequence, time and parameters follow. Nothing is screened out.",
     run_encode};
 
 }  // namespace shrom::cli

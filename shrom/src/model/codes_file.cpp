@@ -1,7 +1,10 @@
+#include <shrom/codes.hpp>
+#include <shrom/io/attribute_columns.hpp>
 #include <shrom/io/table.hpp>
-#include <shrom/model.hpp>
 
+#include <algorithm>
 #include <charconv>
+#include <variant>
 
 namespace shrom {
 namespace {
@@ -14,9 +17,36 @@ double shortest(float value) {
   return wide;
 }
 
+/// Whether a column of that name would be taken for one of the codes' own.
+bool is_column_of_codes(std::string_view name) {
+  const std::string lower = io::lower_case(name);
+  const bool is_coordinate = lower.starts_with('z') && io::parse_plain_integer(lower.substr(1)).has_value();
+  return is_coordinate ||
+         std::ranges::count(split("shape|x|y|size|angle|distance|bodies_left_out|holes_left_out", '|'), lower) > 0;
+}
+
+io::Columns columns_beside_codes(const geometry::Attributes& attributes, Index codes) {
+  io::Columns columns = io::attribute_columns(attributes);
+  for (io::Column& column : columns) {
+    const Index rows = std::visit([](const auto& values) { return std::ssize(values); }, column.values);
+    require(rows == codes, codes, " codes cannot have ", rows, " values of ", column.name);
+    if (!is_column_of_codes(column.name)) continue;
+    std::string name = "input_" + column.name;
+    while (std::ranges::count(columns, name, &io::Column::name) > 0) name.insert(0, "input_");
+    column.name = name;
+  }
+  return columns;
+}
+
 }  // namespace
 
 void write_codes(const std::filesystem::path& path, const Codes& codes, int threads) {
+  write_codes(path, codes, geometry::Attributes(), threads);
+}
+
+void write_codes(const std::filesystem::path& path, const Codes& codes, const geometry::Attributes& attributes,
+                 int threads) {
+  const io::Columns described = columns_beside_codes(attributes, codes.z.rows());
   io::CsvWriter csv(path);
   csv.cell("shape");
   for (Index j = 1; j <= codes.z.cols(); ++j) csv.cell(text("z", j));
@@ -27,6 +57,7 @@ void write_codes(const std::filesystem::path& path, const Codes& codes, int thre
   if (!codes.left_out.empty()) {
     for (const char* name : {"bodies_left_out", "holes_left_out"}) csv.cell(name);
   }
+  for (const io::Column& column : described) csv.cell(column.name);
   csv.end_row();
   csv.add_rows(codes.z.rows(), 1024, threads, [&](Index i, io::CsvRows& row) {
     codes.id.empty() ? row.cell(i) : row.cell(codes.id[i]);
@@ -39,6 +70,8 @@ void write_codes(const std::filesystem::path& path, const Codes& codes, int thre
     if (!codes.left_out.empty()) {
       for (const Index count : {codes.left_out[i].bodies, codes.left_out[i].holes}) row.cell(count);
     }
+    for (const io::Column& column : described)
+      std::visit([&](const auto& values) { row.cell(values[i]); }, column.values);
     row.end_row();
   });
   csv.commit();
@@ -49,7 +82,8 @@ Codes read_codes(const std::filesystem::path& path, const Model& model, const io
   const Index dimension = model.dimension();
   const std::string name = path.string();
   require(table.rows() > 0, name, ": it has no rows");
-  require(!table.find(text("z", dimension + 1)), name, ": it has a column z", dimension + 1,
+  // Only the exact name counts here: "Z3 (mm)" may be a parameter of the shapes.
+  require(std::ranges::count(table.names(), text("z", dimension + 1)) == 0, name, ": it has a column z", dimension + 1,
           ", but the model's codes have ", dimension, " numbers; was it written with another model?");
   const bool bare = !table.has_header() && table.columns() == dimension;
 

@@ -26,8 +26,8 @@ TEST_CASE("encode and decode return outlines where they were", "[commands]") {
   Terminal& t = workbench();
   REQUIRE(t.shrom("encode m.shrom film.csv -o codes.csv --json") == 0);
   CHECK_THAT(t.out, mentions("{\"shapes\": 18,"));
-  CHECK(
-      content_of(t / "codes.csv").starts_with("shape,z1,z2,x,y,size,angle,distance,bodies_left_out,holes_left_out\n"));
+  CHECK(content_of(t / "codes.csv")
+            .starts_with("shape,z1,z2,x,y,size,angle,distance,bodies_left_out,holes_left_out,sequence,time,V1,"));
   REQUIRE(t.shrom("decode m.shrom codes.csv -o back.npz --quiet") == 0);
   CHECK((t.out + t.err).empty());
   CHECK(core::median(ious(io::read_shapes(t / "back.npz"), io::read_shapes(t / "film.csv"))) > 0.85);
