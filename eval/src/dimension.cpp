@@ -52,14 +52,30 @@ double pca_dimension(const Row& variances) {
   return static_cast<double>(count);
 }
 
+MatrixF without_copies(const MatrixViewF& data, int threads) {
+  return select_rows(data, knn::distinct_rows(data, threads).firsts);
+}
+
+/// From each row to itself, and then to its k nearest.
+MatrixF nearest_distances(const MatrixF& rows, Index k, int threads) {
+  return knn::nearest_neighbours(rows, std::max<Index>(k, 2) + 1, {}, {.threads = threads}).distances;
+}
+
 }  // namespace
 
 IntrinsicDimension intrinsic_dimension(const MatrixViewF& data, Index k, std::uint64_t seed, int threads) {
-  const MatrixF rows = select_rows(data, knn::distinct_rows(data, threads).firsts);
-  const MatrixF distances =
-      knn::nearest_neighbours(rows, std::max<Index>(k, 2) + 1, {}, {.threads = threads}).distances;
+  const MatrixF rows = without_copies(data, threads);
+  const MatrixF distances = nearest_distances(rows, k, threads);
   return {correlation_dimension(pair_distances(rows, 200'000, seed, threads)), two_nn_dimension(distances),
           levina_bickel_dimension(distances), pca_dimension(core::fit_pca(rows, 0, threads).variances)};
+}
+
+double denoised_dimension(const MatrixViewF& data, Index k, int threads) {
+  const MatrixF rows = without_copies(data, threads);
+  const double components = pca_dimension(core::fit_pca(rows, 0, threads).variances);
+  if (components < 1) return NAN;
+  const MatrixF leading = core::project(core::fit_pca(rows, static_cast<Index>(components), threads), rows, threads);
+  return levina_bickel_dimension(nearest_distances(without_copies(leading, threads), k, threads));
 }
 
 }  // namespace shrom::eval

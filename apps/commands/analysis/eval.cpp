@@ -51,12 +51,13 @@ void run_eval(Call& call) {
   call.json.set("shapes", result.shapes).set("sampled", result.sampled).set("dim", model.dimension());
   call.json.set("neighbours", options.neighbours).set("clusters", options.clusters);
   for (const auto& [name, value] : result.all_figures()) call.json.set(name, value);
-  call.json.set("remarks", result.remarks);
+  call.json.set("remarks", result.remarks).set("dimension_verdict", result.dimension_verdict);
 
   call.say(text(result.shapes, " shapes in a latent of dimension ", model.dimension(), "; ", options.neighbours,
                 " neighbours, ", options.clusters, " clusters."));
   for (const std::string& remark : result.remarks) call.say("Note: " + remark + ".");
   print_evaluation(call, result);
+  if (!result.dimension_verdict.empty()) call.say("\n" + result.dimension_verdict);
   if (!result.outcomes.empty()) call.say("");
   print_outcome_scores(call, result.outcomes);
 }

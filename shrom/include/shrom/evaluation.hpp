@@ -34,6 +34,8 @@ struct Evaluation {
   Figures corpus;    ///< Of the shapes themselves, with "entropy_NAME" for each parameter.
   Figures outcomes;  ///< Those of score_outcomes, if the shapes hold runs that are new to the model.
   std::vector<std::string> remarks;
+  /// Which of the corpus's estimates of dimension to believe, and why, in a few lines. Empty without them.
+  std::string dimension_verdict;
 
   /// All of the above in one list. Those of the baselines and of chance begin with pod_, pca_xy_ and chance_.
   [[nodiscard]] Figures all_figures() const;

@@ -212,7 +212,7 @@ Figures measure_model(const Model& model, const Reference& reference, bool same_
   return figures;
 }
 
-Figures measure_shapes(const Reference& reference) {
+Figures measure_shapes(const Representation& representation, const Reference& reference) {
   // These two are part of the measures' definitions; see measures.cpp.
   constexpr Index dimension_neighbours = 10;
   constexpr Index occupancy_clusters = 20;
@@ -221,7 +221,10 @@ Figures measure_shapes(const Reference& reference) {
       reference.partition(reference.points, reference.space, occupancy_clusters, occupancy_starts);
   const eval::IntrinsicDimension dimension =
       eval::intrinsic_dimension(reference.sample_features, dimension_neighbours, reference.seed(), reference.threads);
+  // An SRVF is a derivative, which magnifies the noise of an outline. In the points themselves it is weak.
+  const MatrixF points = representation.as_xy(reference.sample_features).leftCols(2 * representation.options.points);
   Figures figures{
+      {"outline_dimension", eval::denoised_dimension(points, dimension_neighbours, reference.threads)},
       {"solidity", core::mean(reference.solidities)},
       {"shape_silhouette", eval::silhouette(reference.points, reference.clusters, reference.space, reference.threads)},
       {"correlation_dimension", dimension.correlation},
@@ -236,6 +239,29 @@ Figures measure_shapes(const Reference& reference) {
     figures["parameter_entropy"] = std::fmin(entropy, figure(figures, "parameter_entropy"));
   }
   return figures;
+}
+
+/// Which estimate of the intrinsic dimension to believe, and why. docs/evaluation.md has the evidence.
+std::string judge_dimensions(const Figures& corpus, Index shapes) {
+  constexpr double agreement = 1.4;  // On clean shapes of known dimension, the estimates lie within this factor.
+  const double outline = figure(corpus, "outline_dimension");
+  if (!(outline > 0)) return "";
+  const auto ratio = [&](const char* name) { return figure(corpus, name) / outline; };
+  std::vector<std::string> lines{text("Believe outline_dimension: about ", std::max(1L, std::lround(outline)),
+                                      " for all but the finest 5% of how the outlines vary.")};
+  // Nearest neighbours are near only if there are some four shapes along each dimension, or 4^d in all.
+  if (outline > std::log2(shapes) / 2) lines.push_back(text("From ", shapes, " shapes, that is a lower bound."));
+  if (std::max(ratio("twonn_dimension"), ratio("levina_bickel_dimension")) > agreement) {
+    lines.emplace_back("The estimates from nearest neighbours are higher, since they count noise and fine detail too.");
+  } else {
+    lines.emplace_back("The estimates from nearest neighbours show no more, so the outlines have little noise.");
+  }
+  if (ratio("correlation_dimension") < 1 / agreement)
+    lines.emplace_back("correlation_dimension is lower, since it sees only the most crowded part of the collection.");
+  if (ratio("pca_dimension") > agreement)
+    lines.emplace_back(
+        "pca_dimension counts the axes of a linear model, which needs more for curved or noisy families.");
+  return joined(lines, "\n");
 }
 
 /// The scores of answering each shape with an unrelated one.
@@ -332,7 +358,8 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
     const bool is_xy = model.representation.options.kind == FeatureKind::xy;
     result.pca_xy = is_xy ? result.pod : measure_model(linear_model(model, true, threads), reference, false);
     execution.report("evaluating", 3, stages);
-    result.corpus = measure_shapes(reference);
+    result.corpus = measure_shapes(model.representation, reference);
+    result.dimension_verdict = judge_dimensions(result.corpus, result.sampled);
   }
   if (model.outcomes) result.outcomes = score_outcomes(*model.outcomes, shapes, {threads});
   execution.report("evaluating", stages, stages);

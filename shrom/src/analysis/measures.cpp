@@ -35,6 +35,7 @@ constexpr Measure all_measures[] = {
     {"Connectivity", "neighbour_distance", "", "", "mean latent distance to those neighbours"},
     {"Shapes", "solidity", "", "", "mean area over convex hull; 1 is convex"},
     {"Shapes", "shape_silhouette", "1", "0", "separation of the clusters in shape space"},
+    {"Shapes", "outline_dimension", "", "", "from the ten nearest outlines, without fine detail"},
     {"Shapes", "correlation_dimension", "", "", "from how the count of pairs grows with distance"},
     {"Shapes", "twonn_dimension", "", "", "from the two nearest neighbours"},
     {"Shapes", "levina_bickel_dimension", "", "", "from the ten nearest"},

@@ -23,4 +23,9 @@ struct IntrinsicDimension {
 [[nodiscard]] IntrinsicDimension intrinsic_dimension(const MatrixViewF& data, Index k = 10, std::uint64_t seed = 0,
                                                      int threads = 0);
 
+/// Levina and Bickel's estimate within the principal components that hold 95% of the variance. Noise that is spread
+/// thinly over many directions is left out, where it would decide all four estimates above. So are real degrees of
+/// freedom that are as weak. NaN if there are too few distinct rows.
+[[nodiscard]] double denoised_dimension(const MatrixViewF& data, Index k = 10, int threads = 0);
+
 }  // namespace shrom::eval
