@@ -27,6 +27,11 @@ Option grid_option(std::vector<Index>& grid, double most, std::string help) {
   return made;
 }
 
+const char* alignment_in_words(geometry::Align mode) {
+  if (mode == geometry::Align::none) return "each in the direction that it has";
+  return mode == geometry::Align::rigid ? "turned to match" : "turned and warped to match";
+}
+
 void check_figure_output(const std::filesystem::path& path) {
   require_usage(io::extension_of(path) == ".svg", "a figure goes to a .svg file, not to ", path.string());
   io::check_writable(path);

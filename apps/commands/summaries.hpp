@@ -2,6 +2,7 @@
 
 // What several commands print.
 
+#include <shrom/geometry/alignment.hpp>
 #include <shrom/model.hpp>
 
 #include "cli/command.hpp"
@@ -14,6 +15,9 @@ namespace shrom::cli {
 
 /// The option --grid COLUMNSxROWS, with at most `most` of each.
 [[nodiscard]] Option grid_option(std::vector<Index>& grid, double most, std::string help);
+
+/// What was done to shapes before their mean was taken, as in "turned to match".
+[[nodiscard]] const char* alignment_in_words(geometry::Align mode);
 
 /// Throws unless an SVG file can be written there.
 void check_figure_output(const std::filesystem::path& path);

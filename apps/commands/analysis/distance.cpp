@@ -4,6 +4,7 @@
 
 #include "cli/inputs.hpp"
 #include "commands/commands.hpp"
+#include "commands/summaries.hpp"
 
 namespace shrom::cli {
 namespace {
@@ -68,16 +69,16 @@ void run_distance(Call& call) {
   std::string mean_file;
   std::string path_file;
   Index path_shapes = 9;
-  const auto paths =
-      call.parse({{"Options",
-                   {call.output_option("the matrix of distances: .npy or .csv", true),
-                    option("to", others, "INPUT", "the shapes of the columns, if not the same as the rows"),
-                    option("mean", mean_file, "OUT", "write the Karcher mean of the shapes"),
-                    option("path", path_file, "OUT", "write the geodesic from the first shape to the last"),
-                    option("path-shapes", path_shapes, {2, 100'000}, "the outlines along it, both ends included")}},
-                  {"The curves", options_of(options)},
-                  inputs.options()},
-                 1);
+  const auto paths = call.parse(
+      {{"Options",
+        {call.output_option("the matrix of distances: .npy or .csv", true),
+         option("to", others, "INPUT", "the shapes of the columns, if not the same as the rows"),
+         option("mean", mean_file, "OUT", "write the Karcher mean; without --align, shapes are turned if they need it"),
+         option("path", path_file, "OUT", "write the geodesic from the first shape to the last"),
+         option("path-shapes", path_shapes, {2, 100'000}, "the outlines along it, both ends included")}},
+       {"The curves", options_of(options)},
+       inputs.options()},
+      1);
   const std::filesystem::path output = call.output();
   require_usage(!output.empty() || !mean_file.empty() || !path_file.empty(),
                 "name an output with -o, --mean or --path");
@@ -111,7 +112,12 @@ void run_distance(Call& call) {
     call.json.set(what, file);
     call.say(text("Wrote the ", what, " to ", file, "."));
   };
-  if (!mean_file.empty()) write(mean_file, "mean", curves.mean(mode, call.execution()));
+  if (!mean_file.empty()) {
+    const Align for_mean = call.given("align") ? mode : curves.needed_alignment();
+    call.json.set("mean_align", name_of(for_mean));
+    call.say(text("The mean is of ", shapes.size(), " shapes, ", alignment_in_words(for_mean), "."));
+    write(mean_file, "mean", curves.mean(for_mean, call.execution()));
+  }
   if (!path_file.empty()) write(path_file, "path", curves.path(0, shapes.size() - 1, path_shapes, mode));
 }
 

@@ -4,6 +4,8 @@
 namespace shrom {
 namespace {
 
+constexpr const char* align_names = "none|rigid|elastic";
+
 Representation for_curves(const Shapes& shapes, const RepresentationOptions& options) {
   require(options.kind == FeatureKind::srvf, "shape distances are measured between SRVFs, not other features");
   require(options.points == 0 || (options.points >= 16 && options.points % 2 == 0),
@@ -18,14 +20,21 @@ Representation for_curves(const Shapes& shapes, const RepresentationOptions& opt
 }  // namespace
 
 std::vector<Option> options_of(DistanceOptions& options) {
-  std::vector<Option> all{choice("align", options.align, "none|rigid|elastic",
-                                 "minimise over nothing; start point and rotation; or a warp too"),
-                          option("points", options.curves.points, {16, 2048}, "samples along a curve")};
-  for (const Option& entry : options_of(options.curves)) {
+  std::vector<Option> all = curve_options(options.curves);
+  all.insert(all.begin(), choice("align", options.align, align_names,
+                                 "minimise over nothing; start point and rotation; or a warp too"));
+  return all;
+}
+
+std::vector<Option> curve_options(RepresentationOptions& options) {
+  std::vector<Option> all{option("points", options.points, {16, 2048}, "samples along a curve")};
+  for (const Option& entry : options_of(options)) {
     if (entry.name.starts_with("smooth") || entry.name == "assembly" || entry.name == "seam") all.push_back(entry);
   }
   return all;
 }
+
+std::string_view name_of(geometry::Align mode) { return split(align_names, '|')[static_cast<std::size_t>(mode)]; }
 
 void check_distance_count(Index rows, Index columns) {
   constexpr Index most = 2'500'000'000;  // Ten gigabytes.
@@ -36,7 +45,8 @@ void check_distance_count(Index rows, Index columns) {
 Curves::Curves(const Shapes& shapes, const RepresentationOptions& options, const Execution& execution)
     : representation(for_curves(shapes, options)),
       features(representation.to_features(shapes, execution)),
-      y_down(shapes.y_points_down()) {}
+      y_down(shapes.y_points_down()),
+      has_lines(shapes.has_lines()) {}
 
 MatrixF Curves::distances(geometry::Align mode, const Execution& execution) const {
   check_distance_count(features.values.rows(), features.values.rows());
@@ -62,22 +72,42 @@ Shapes Curves::path(Index from, Index to, Index count, geometry::Align mode) con
     poses.push_back(
         {first.position + t * (last.position - first.position), std::lerp(first.size, last.size, t), first.angle});
   }
-  Shapes outlines = representation.to_shapes(steps, poses);
-  outlines.y_down = y_down;
-  return outlines;
+  return outlines(steps, poses);
+}
+
+geometry::Align Curves::needed_alignment() const {
+  // The agreement is a squared length: at this one, the shapes' directions add up to half of what they could. Elongated
+  // shapes have it if their angles scatter by 34 degrees.
+  constexpr double least_agreement = 0.25;
+  const bool has_direction = has_lines || geometry::direction_agreement(features.values) >= least_agreement;
+  return has_direction ? geometry::Align::none : geometry::Align::rigid;
 }
 
 Shapes Curves::mean(geometry::Align mode, const Execution& execution) const {
-  const auto count = static_cast<double>(features.poses.size());
+  const Pose middle = mean_pose(core::iota(features.values.rows()));
+  return outlines(mean_srvf(mode, execution), {&middle, 1});
+}
+
+RowF Curves::mean_srvf(geometry::Align mode, const Execution& execution) const {
+  RowF srvf = geometry::karcher_mean(features.values, mode, execution).srvf;
+  if (mode == geometry::Align::none || needed_alignment() == geometry::Align::none) return srvf;
+  return geometry::laid_along_x(row_span(srvf, 0));
+}
+
+Pose Curves::mean_pose(std::span<const Index> rows) const {
+  const auto count = static_cast<double>(rows.size());
   Pose middle{.size = 0.0};
-  for (const Pose& pose : features.poses) {
-    middle.position += pose.position / count;
-    middle.size += pose.size / count;
+  for (const Index i : rows) {
+    middle.position += features.poses[i].position / count;
+    middle.size += features.poses[i].size / count;
   }
-  Shapes outline =
-      representation.to_shapes(geometry::karcher_mean(features.values, mode, execution).srvf, {&middle, 1});
-  outline.y_down = y_down;
-  return outline;
+  return middle;
+}
+
+Shapes Curves::outlines(const MatrixViewF& srvfs, std::span<const Pose> poses) const {
+  Shapes shapes = representation.to_shapes(srvfs, poses);
+  shapes.y_down = y_down;
+  return shapes;
 }
 
 }  // namespace shrom

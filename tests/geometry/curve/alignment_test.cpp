@@ -86,7 +86,7 @@ TEST_CASE("a geodesic path takes equal steps, and its middle is the mean of its 
       CHECK_THAT(core::angle_of_chord((path.row(i) - path.row(i - 1)).norm()), near(length / 4, 1e-5));
     const KarcherMean mean = karcher_mean(ends, mode);
     CHECK(mean.converged);
-    CHECK((mean.srvf - path.row(2)).norm() < 1e-4);
+    CHECK(aligning(mean.srvf, path.row(2), mode).distance < 1e-4);
     CHECK_THAT(mean.spread, near(length / 2, 1e-5));
   }
 }
@@ -96,7 +96,7 @@ TEST_CASE("the elastic mean of turned and warped copies is their shape", "[geome
   for (int i = 0; i < 6; ++i) copies.row(i) = traced_blob(1, 0.5, i, 2.0 * i, 0.06 * i);
   const KarcherMean mean = karcher_mean(copies, Align::elastic);
   CHECK(mean.spread < 0.08);
-  CHECK(aligning(traced_blob(1, 0.5), mean.srvf, Align::elastic).distance < 0.05);
+  CHECK(aligning(traced_blob(1, 0.5), mean.srvf, Align::elastic).distance < 0.08);  // A warp has seven slopes.
 }
 
 TEST_CASE("an SRVF's spectrum is that of the definition, whatever the turn and start", "[geometry]") {

@@ -119,6 +119,20 @@ TEST_CASE("a geodesic between shapes runs from one to the other, and their mean 
   CHECK(iou(path[0], shapes[0]) > 0.995);
   CHECK(iou(path[2], shapes[1]) > 0.995);
   CHECK(iou(path[1], Shape(ellipse(std::sqrt(2), std::sqrt(2), {5, 0}))) > 0.95);
-  // Aligned, the two are the same shape.
-  CHECK(iou(curves.mean(geometry::Align::elastic)[0], Shape(ellipse(2, 1, {5, 0}))) > 0.99);
+  // Aligned, the two are the same shape, and their mean lies as one of them does.
+  const Shapes mean = curves.mean(geometry::Align::elastic);
+  CHECK(std::max(iou(mean[0], Shape(ellipse(2, 1, {5, 0}))), iou(mean[0], Shape(ellipse(1, 2, {5, 0})))) > 0.99);
+}
+
+TEST_CASE("an evaluation says to believe an estimate of dimension that is right, with or without noise",
+          "[evaluation]") {
+  const double noise = GENERATE(0.0, 0.002);
+  Shapes shapes = blobs(300);  // They have two parameters.
+  core::Random random(0, "test noise");
+  for (geometry::Point& point : shapes.points) point *= 1 + noise * random.normal();
+  const Evaluation result = evaluate(fit(shapes, parse_options("recipe=pod holdout=0")), shapes);
+  CHECK_THAT(result.corpus.at("outline_dimension"), near(2, 0.2));
+  CHECK((result.corpus.at("levina_bickel_dimension") > 5) == (noise > 0));
+  CHECK_THAT(result.dimension_verdict,
+             mentions("outline_dimension: about 2 ") && mentions(noise > 0 ? "count noise" : "little noise"));
 }

@@ -24,9 +24,20 @@ struct KarcherMean {
   bool converged;  ///< Otherwise the rounds ran out.
 };
 
-/// The SRVF with the least sum of squared distances to the rows, by descent from the first. Throws InputError without
-/// rows.
+/// The SRVF with the least sum of squared distances to the rows. It is found by descent from the most central of them,
+/// and lies as that one does. The order of the rows changes no bit of it. Throws InputError without rows.
 [[nodiscard]] KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& execution = {});
+
+/// Each row, aligned to `target`.
+[[nodiscard]] MatrixF aligned_to(std::span<const float> target, const MatrixViewF& srvfs, Align mode,
+                                 const Execution& execution = {});
+
+/// How far the curves agree on a direction: 1 if they all lie alike, or are all symmetric about one axis, and about 0
+/// if they lie any way round. Round curves count for little, and start points for nothing. A single curve has 1.
+[[nodiscard]] double direction_agreement(const MatrixViewF& srvfs);
+
+/// The curve, turned so that it is longest along x.
+[[nodiscard]] RowF laid_along_x(std::span<const float> srvf);
 
 /// For each row, the N magnitudes of the discrete Fourier transform of x + i y, in the usual order of frequencies and
 /// of unit norm together. They do not change with the start point or a rotation, which makes them good for retrieval.

@@ -95,41 +95,6 @@ MatrixF geodesic_path(std::span<const float> a, std::span<const float> b, Index 
   return path;
 }
 
-KarcherMean karcher_mean(const MatrixViewF& srvfs, Align mode, const Execution& execution) {
-  require(srvfs.rows() > 0, "a mean needs at least one shape");
-  constexpr Index max_rounds = 50;  // Bounds the time where the spread keeps falling slowly.
-  // The descent ends once the spread falls by less than this share. Warps are discrete, so elastic distances are
-  // coarser.
-  const double least_fall = mode == Align::elastic ? 1e-3 : 1e-8;
-  // Each part sums its own tangents. The parts depend on the rows alone, so threads do not change the result.
-  constexpr Index least_part = 8;
-  constexpr Index usual_parts = 256;
-  const Index n = srvfs.rows();
-  const Index part = std::max(least_part, n / usual_parts);
-  KarcherMean best{srvfs.row(0), HUGE_VAL, false};
-  RowF mean = best.srvf;
-  for (Index round = 0; round < max_rounds && !best.converged; ++round) {
-    execution.report("mean", round, max_rounds);
-    const Row centre = mean.cast<double>();
-    Matrix tangents = Matrix::Zero((n + part - 1) / part, srvfs.cols());
-    Row distances(n);
-    core::parallel_blocks(n, part, execution.threads, [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i) {
-        const Alignment alignment = align(row_span(mean, 0), row_span(srvfs, i), mode);
-        distances[i] = alignment.distance;
-        tangents.row(begin / part) += core::sphere_log(centre, aligned(row_span(srvfs, i), alignment).cast<double>());
-      }
-    });
-    const double spread = distances.norm() / std::sqrt(static_cast<double>(n));
-    best.converged = spread >= best.spread * (1 - least_fall);
-    if (spread < best.spread) best = {mean, spread, best.converged};
-    // The mean moves along the mean of the tangents that point to the aligned rows.
-    mean = core::sphere_exp(centre, tangents.colwise().sum() / static_cast<double>(n)).cast<float>();
-  }
-  execution.report("mean", max_rounds, max_rounds);
-  return best;
-}
-
 MatrixF srvf_spectrum(const MatrixViewF& srvfs, int threads) {
   constexpr Index rows_a_task = 64;  // Few enough for their transforms to stay in the cache.
   const Index n = srvfs.cols() / 2;
