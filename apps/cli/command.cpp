@@ -60,7 +60,9 @@ std::string with_flags(std::string message) {
   for (std::size_t begin = 0; (begin = message.find(opening, begin)) != std::string::npos;) {
     const std::size_t end = message.find('`', begin + opening.size());
     if (end == std::string::npos) break;
-    if (const std::size_t equals = message.find('=', begin); equals < end) message[equals] = ' ';
+    const std::size_t equals = message.find('=', begin);
+    // A switch takes its value only after an equals sign.
+    if (equals < end && message.compare(equals, end - equals, "=off") != 0) message[equals] = ' ';
     message.erase(end, 1).replace(begin, opening.size(), "--");
   }
   return message;

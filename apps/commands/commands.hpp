@@ -19,6 +19,7 @@ extern const Command sweep_command;
 extern const Command design_command;
 extern const Command cluster_command;
 extern const Command distance_command;
+extern const Command compare_command;
 extern const Command eval_command;
 extern const Command report_command;
 extern const Command figure_command;

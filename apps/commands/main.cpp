@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
       design_command,       //
       cluster_command,      //
       distance_command,     //
+      compare_command,      //
       eval_command,         //
       report_command,       //
       figure_command,       //

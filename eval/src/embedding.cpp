@@ -32,7 +32,8 @@ std::vector<std::pair<double, Index>> in_order(std::span<const double> values) {
   return order;
 }
 
-/// Ranks less their mean.
+}  // namespace
+
 Row centred_ranks(std::span<const double> values) {
   const Index n = std::ssize(values);
   const std::vector<std::pair<double, Index>> order = in_order(values);
@@ -43,8 +44,6 @@ Row centred_ranks(std::span<const double> values) {
   }
   return ranks;
 }
-
-}  // namespace
 
 double knn_overlap(const MatrixViewF& a, const MatrixViewF& b, Index k, int threads) {
   require_same_items(a.rows(), b.rows());

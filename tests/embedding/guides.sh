@@ -107,7 +107,7 @@ case $name in
   collection)
     make_cells
     make_airfoils
-    follow_guide cells.svg map.svg atlas.html families.svg lattice.svg
+    follow_guide cells.svg map.svg atlas.html families.svg means.svg lattice.svg
     ;;
   embedding)
     # The guide's program is an example that has been compiled already, so that stands in for the guide's build.

@@ -98,7 +98,7 @@ shrom_status shrom_shapes_read(const char* path, shrom_shapes** shapes);
 /* The same with the commands' options for reading, as in "split-bodies=on table=\"my runs.csv\"", or null. */
 shrom_status shrom_shapes_read_with(const char* path, const char* options, const shrom_execution* execution,
                                     shrom_shapes** shapes);
-/* As .npz, .csv, .txt, .svg, .npy (a field) or .stl (bodies of revolution). */
+/* As .npz, .csv, .txt, .svg, .npy (a field), .stl (bodies of revolution) or .dat (airfoils). */
 shrom_status shrom_shapes_write(const shrom_shapes* shapes, const char* path);
 /* The same with the commands' options for writing, as in "field=level-set cells=512x128 grid-box=0,0,8,2", or null. */
 shrom_status shrom_shapes_write_with(const shrom_shapes* shapes, const char* path, const char* options);
@@ -230,6 +230,9 @@ shrom_status shrom_encode_all_with(const shrom_model* model, const shrom_shapes*
 /* `poses` may be null. */
 shrom_status shrom_decode_all(const shrom_model* model, const float* codes, const shrom_pose* poses, ptrdiff_t count,
                               const shrom_execution* execution, shrom_shapes** shapes);
+/* `count` new codes for shrom_decode_all, spread as the corpus's are: those of `shrom decode --sample`. */
+shrom_status shrom_sample_codes(const shrom_model* model, ptrdiff_t count, ptrdiff_t seed,
+                                const shrom_execution* execution, float* codes);
 /* Each observed film at each of `count` times. `options` are those of `shrom interpolate`, as in "conserve=area", or
  * null. The model may be null too. */
 shrom_status shrom_interpolate(const shrom_model* model, const shrom_shapes* observed, const double* times,
@@ -247,6 +250,12 @@ shrom_status shrom_forecast(const shrom_model* model, const shrom_shapes* begun,
 /* The tables of `shrom measure`. `events` and `summary` may be null. */
 shrom_status shrom_measure(const shrom_shapes* shapes, const shrom_execution* execution, shrom_table** bodies,
                            shrom_table** events, shrom_table** summary);
+
+/* The tables of `shrom compare`, for options such as "by=label batch=plate", and each group's mean outline. `test` has
+ * one row. The four after it may be null. */
+shrom_status shrom_compare(const shrom_shapes* shapes, const char* options, const shrom_execution* execution,
+                           shrom_table** test, shrom_table** groups, shrom_table** pairs, shrom_table** measures,
+                           shrom_shapes** means);
 
 /* The tables of `shrom sweep`, with its options or null. `suggestions` may be null. */
 shrom_status shrom_sweep(const shrom_model* model, const char* options, const shrom_execution* execution,

@@ -8,11 +8,13 @@
 //     shrom::io::write_shapes("back.svg", model.decode(codes));
 
 #include <shrom/clustering.hpp>
+#include <shrom/codes.hpp>
 #include <shrom/comparison.hpp>
 #include <shrom/design.hpp>
 #include <shrom/evaluation.hpp>
 #include <shrom/fit.hpp>
 #include <shrom/forecast.hpp>
+#include <shrom/groups.hpp>
 #include <shrom/interpolation.hpp>
 #include <shrom/io/shapes_file.hpp>
 #include <shrom/measurement.hpp>

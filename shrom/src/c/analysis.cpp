@@ -3,6 +3,7 @@
 #include <shrom/clustering.hpp>
 #include <shrom/comparison.hpp>
 #include <shrom/evaluation.hpp>
+#include <shrom/groups.hpp>
 #include <shrom/measurement.hpp>
 
 #include "c/boundary.hpp"
@@ -83,6 +84,19 @@ shrom_status shrom_distances(const shrom_shapes* shapes, const shrom_shapes* oth
   });
 }
 
+shrom_status shrom_compare(const shrom_shapes* shapes, const char* options, const shrom_execution* execution,
+                           shrom_table** test, shrom_table** groups, shrom_table** pairs, shrom_table** measures,
+                           shrom_shapes** means) {
+  return hand_out(test, [&] {
+    GroupComparison found = compare(*needed(shapes, "shapes"), parsed<CompareOptions>(options), from_c(execution));
+    if (groups != nullptr) *groups = new shrom_table{std::move(found.groups)};
+    if (pairs != nullptr) *pairs = new shrom_table{std::move(found.pairs)};
+    if (measures != nullptr) *measures = new shrom_table{std::move(found.measures)};
+    if (means != nullptr) *means = new shrom_shapes{std::move(found.means)};
+    return found.summary();
+  });
+}
+
 shrom_status shrom_cluster(const shrom_model* model, const shrom_shapes* shapes, const char* options,
                            const shrom_execution* execution, shrom_table** labels, shrom_shapes** representatives) {
   return hand_out(labels, [&] {
@@ -101,6 +115,7 @@ shrom_status shrom_evaluate(const shrom_model* model, const shrom_shapes* shapes
     const Evaluation found =
         evaluate(*needed(model, "model"), *needed(shapes, "shapes"), parsed<EvalOptions>(options), how);
     for (const std::string& remark : found.remarks) how.tell({"remark", remark});
+    if (!found.dimension_verdict.empty()) how.tell({"dimension", found.dimension_verdict});
     return one_row(found.all_figures());
   });
 }

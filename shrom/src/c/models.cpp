@@ -1,5 +1,6 @@
 // Models, and what they do with many shapes at a time.
 
+#include <shrom/codes.hpp>
 #include <shrom/design.hpp>
 #include <shrom/fit.hpp>
 #include <shrom/forecast.hpp>
@@ -65,6 +66,14 @@ shrom_status shrom_decode_all(const shrom_model* model, const float* codes, cons
     Codes given{needed_rows(codes, count, needed(model, "model")->dimension(), "codes")};
     for (Index i = 0; poses != nullptr && i < count; ++i) given.poses.push_back(from_c(poses[i]));
     return model->decode(given, from_c(execution));
+  });
+}
+
+shrom_status shrom_sample_codes(const shrom_model* model, ptrdiff_t count, ptrdiff_t seed,
+                                const shrom_execution* execution, float* codes) {
+  return guarded([&] {
+    const MatrixF drawn = sample_codes(*needed(model, "model"), count, seed, from_c(execution)).z;
+    std::copy_n(drawn.data(), drawn.size(), needed(codes, "codes"));
   });
 }
 

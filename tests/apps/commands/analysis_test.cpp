@@ -76,3 +76,28 @@ TEST_CASE("a study in shards, numbered from 0 or from 1, collects to the tables 
     CHECK(content_of(t / "parts" / file) == content_of(t / "whole" / file));
   CHECK(t.shrom(study + "parts --shard 3/2") == 2);
 }
+
+TEST_CASE("compare tests the groups, and draws their means with their names as text", "[commands]") {
+  Terminal& t = classroom();
+  std::string kinds;
+  for (int i = 0; i < 100; ++i) kinds += i < 20 ? "<b>&first\n" : "rest\n";
+  t.write("kinds.txt", kinds);
+  REQUIRE(t.shrom("compare c.npz --table kind=kinds.txt --by kind --where 'shape<40' -o means.svg") == 0);
+  CHECK_THAT(t.out, mentions("40 shapes in 2 groups by kind, turned to match.\nThe groups differ in shape: p = 0.001"));
+  CHECK_THAT(content_of(t / "means.svg"), mentions(">&lt;b&gt;&amp;first<"));
+  REQUIRE(t.shrom("compare c.npz --by label -o means.csv --json") == 0);
+  CHECK_THAT(t.out, mentions("\"shapes\": 100") && mentions("\"group_freedom\": 4,"));
+  CHECK(t.shrom("compare c.npz") == 2);
+  CHECK(t.shrom("compare c.npz --by label -o c.npz") == 2);
+  CHECK(t.shrom("compare c.npz --by dose") == 1);
+  CHECK_THAT(t.err, mentions("--by dose: c.npz: the shapes have no column"));
+}
+
+TEST_CASE("decode draws the same sample for the same seed", "[commands]") {
+  Terminal& t = classroom();
+  for (const char* rest : {"a.csv", "b.csv", "other.csv --seed 1"})
+    REQUIRE(t.shrom(text("decode m.shrom --sample 3 -o ", rest)) == 0);
+  CHECK(content_of(t / "a.csv") == content_of(t / "b.csv"));
+  CHECK(content_of(t / "a.csv") != content_of(t / "other.csv"));
+  CHECK(t.shrom("decode m.shrom --sample 3 --grid 2x2 -o a.csv") == 2);
+}

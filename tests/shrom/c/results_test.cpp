@@ -126,3 +126,25 @@ TEST_CASE("a fit does not learn from the marks of a prediction, whoever calls it
   CHECK(model.parameters.names() == std::vector<std::string>{"u", "time"});
   CHECK(kinds == std::vector<std::string>{"prediction-marks"});
 }
+
+TEST_CASE_METHOD(BothSides, "C selects, compares and samples as C++ does", "[c]") {
+  succeeds(shrom_shapes_write(set, (folder / "set.npz").c_str()));
+  OwnedShapes early;
+  succeeds(shrom_shapes_read_with((folder / "set.npz").c_str(), "where=time<0.5 where=time>0", nullptr, &early.handle));
+  CHECK(shrom_shapes_count(early) == std::ranges::count_if(film.time, [](double t) { return t > 0 && t < 0.5; }));
+
+  const shrom::GroupComparison found = compare(film, {.by = "time", .sequences = false, .bins = 3});
+  OwnedTable test;
+  OwnedTable pairs;
+  OwnedShapes means;
+  succeeds(shrom_compare(set, "by=time bins=3 sequences=off", nullptr, &test.handle, nullptr, &pairs.handle, nullptr,
+                         &means.handle));
+  CHECK(numbers_of(test, "f") == std::vector{found.test.f});
+  CHECK(numbers_of(pairs, "p") == found.pairs.numbers("p"));
+  CHECK(same_outlines(means, found.means));
+  is_refused(shrom_compare(set, nullptr, nullptr, &test.handle, nullptr, nullptr, nullptr, nullptr), "by=label");
+
+  shrom::MatrixF codes(5, expected.dimension());
+  succeeds(shrom_sample_codes(model, 5, 7, nullptr, codes.data()));
+  CHECK(codes == sample_codes(expected, 5, 7).z);
+}

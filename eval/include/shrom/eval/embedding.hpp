@@ -17,6 +17,9 @@ namespace shrom::eval {
 /// `data` is beyond k. Chance is about 0.5. k is clamped to below n / 2. Takes time n^2.
 [[nodiscard]] double trustworthiness(const MatrixViewF& data, const MatrixViewF& codes, Index k = 50, int threads = 0);
 
+/// The ranks of finite values, less their mean. Ties share their mean rank.
+[[nodiscard]] Row centred_ranks(std::span<const double> values);
+
 /// Spearman's rank correlation, with the mean rank for ties.
 [[nodiscard]] double spearman(std::span<const double> x, std::span<const double> y);
 
