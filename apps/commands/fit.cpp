@@ -74,6 +74,7 @@ const Command fit_command{
     "After Ctrl-C or a kill, the same command goes on from OUTPUT.checkpoint to the same model.\n"
     "Values in brackets are those of the recipe: try `shrom fit --recipe paper --help-all`.",
     run_fit,
-    "output|from|recipe|dim|seed|holdout|remove-rotation|steps|table|pattern|split-bodies|pixel-size|frame-rate"};
+    "output|from|recipe|dim|seed|holdout|remove-rotation|metric|steps|table|pattern|split-bodies|pixel-size|frame-"
+    "rate"};
 
 }  // namespace shrom::cli

@@ -4,7 +4,14 @@
 #include <shrom/core/pca.hpp>
 #include <shrom/nn/mlp.hpp>
 
+#include <memory>
+
 namespace shrom {
+
+class ElasticEncoder;
+
+/// The codes of rows of features under the elastic metric; see docs/elastic.md.
+[[nodiscard]] MatrixF encode(const ElasticEncoder& encoder, const MatrixViewF& features, int threads = 0);
 
 /// Features <-> latent. POD is the case in which each network is a single layer.
 template <class T>
@@ -12,11 +19,18 @@ struct CodecOf {
   Chart<T> chart;
   nn::Mlp<T> encoder;
   nn::Mlp<T> decoder;
+  /// Null, unless the metric is elastic. It then does the work of `encoder`, which has no layers.
+  std::shared_ptr<const ElasticEncoder> elastic;
 
-  [[nodiscard]] Index dimension() const { return encoder.outputs(); }
+  [[nodiscard]] Index dimension() const { return elastic ? decoder.inputs() : encoder.outputs(); }
 
   /// The codes of rows of features, on the tape.
   Var<T> encode(Tape<T>& tape, const MatrixViewF& features) const {
+    if (elastic) {
+      const Var<T> codes = tape.matrix(features.rows(), dimension());
+      codes.value.matrix() = shrom::encode(*elastic, features, 1).template cast<T>();
+      return codes;
+    }
     const Var<T> input = tape.matrix(features.rows(), chart.input_width());
     for (Index i = 0; i < features.rows(); ++i) chart.to_input(row_span(features, i), input.value.span(i));
     return encoder(input);

@@ -58,6 +58,8 @@ struct FitOptions {
   Index neighbours = 50;
   /// The metric by which neighbours are found.
   knn::Distance distance;
+  /// Builds the graph and the codes on elastic distance in its place, and removes rotation. See docs/elastic.md.
+  bool elastic = false;
   /// The most shapes in the graph, or 0 for all. More makes the search for neighbours longer.
   Index graph_size = 30'000;
   /// How closely neighbours may pack in the latent. More spreads clusters out.

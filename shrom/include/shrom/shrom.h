@@ -176,7 +176,7 @@ shrom_status shrom_model_summary(const shrom_model* model, shrom_table** figures
 const char* shrom_model_remark(const shrom_model* model, ptrdiff_t index);
 
 /* One shape at a time, on the calling thread. Encoding and decoding allocate nothing once the workspace has seen
- * shapes as large. */
+ * shapes as large. Only a model with metric=elastic allocates as it encodes. */
 
 shrom_status shrom_workspace_new(shrom_workspace** workspace);
 void shrom_workspace_free(shrom_workspace* workspace);

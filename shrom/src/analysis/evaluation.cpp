@@ -348,6 +348,10 @@ Evaluation evaluate(const Model& model, const Shapes& shapes, const EvalOptions&
 
   Evaluation result{.shapes = std::ssize(rows), .sampled = std::ssize(reference.sample)};
   remark_on_sampling(result, shapes.size(), std::ssize(occupied), std::ssize(usable), options);
+  if (model.options.elastic) {
+    result.remarks.emplace_back(
+        "neighbourhoods and clusters are compared with those of the features, and not with elastic ones");
+  }
 
   result.model = measure_model(model, reference, true);
   result.chance = measure_chance(model, reference);

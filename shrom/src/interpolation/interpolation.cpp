@@ -206,6 +206,9 @@ Shapes interpolate(const Model* model, const Shapes& observed, const Moments& mo
   require(model != nullptr || !needs_model(options.scheme), "the scheme ",
           split(scheme_names, '|')[static_cast<std::size_t>(options.scheme)],
           " goes through a latent, and so needs a model");
+  require(model == nullptr || !model->options.elastic || !needs_model(options.scheme),
+          "the latent of option `metric=elastic` has gaps and no angle, so no film can follow it; ",
+          "use option `scheme=corpus` or option `scheme=great-circle`");
   if (observed.time.empty()) {
     execution.tell({"no-times", text("The frames have no times, so they are taken to be at 0, 1, 2, ...",
                                      observed.sequence.empty() ? " of one sequence" : "")});

@@ -31,12 +31,13 @@ MatrixF map_rows(const MatrixViewF& rows, Index width, int threads,
 MatrixF encode(const Codec& codec, const MatrixViewF& features, int threads) {
   require(features.cols() == codec.chart.width, "the model has ", codec.chart.width, " features, not ",
           features.cols());
+  if (codec.elastic) return encode(*codec.elastic, features, threads);
   return map_rows(features, codec.dimension(), threads,
                   [&](Tape<float>& tape, const MatrixViewF& rows) { return codec.encode(tape, rows); });
 }
 
 MatrixF decode(const Codec& codec, const MatrixViewF& codes, int threads) {
-  require(codes.cols() == codec.dimension(), "the model's codes have ", codec.dimension(), " numbers, not ",
+  require(codes.cols() == codec.decoder.inputs(), "the model's codes have ", codec.decoder.inputs(), " numbers, not ",
           codes.cols());
   return map_rows(codes, codec.chart.width, threads,
                   [&](Tape<float>& tape, const MatrixViewF& rows) { return codec.decode(tape.constant(rows)); });

@@ -5,6 +5,8 @@
 #include <shrom/geometry/strays.hpp>
 #include <shrom/geometry_workspace.hpp>
 
+#include "elastic/elastic_encoder.hpp"
+
 namespace shrom {
 namespace {
 
@@ -22,6 +24,19 @@ struct Attempt {
   LeftOut left_out;
 };
 
+/// Fills in the codes of rows [begin, end), which have their features and poses.
+void encode_features(const Codec& codec, Index begin, Index end, Encoding& encoding, Tape<float>& tape) {
+  if (!codec.elastic) {  // The network is faster on many rows at once.
+    const MatrixViewF block = encoding.features.middleRows(begin, end - begin);
+    encoding.z.middleRows(begin, end - begin) = codec.encode(tape, block).value.matrix();
+    return;
+  }
+  for (Index k = begin; k < end; ++k) {
+    encoding.elastic_distances[k] =
+        encode_elastically(codec, row_span(encoding.features, k), encoding.poses[k], row_span(encoding.z, k), tape);
+  }
+}
+
 }  // namespace
 
 Workspace::Workspace() : geometry(std::make_unique<GeometryWorkspace>()) {}
@@ -35,8 +50,12 @@ Pose encode_shape(const Representation& representation, const Codec& codec, Shap
   workspace.features.resize(representation.width());
   workspace.tape.clear();
   const auto attempt = [&](ShapeView contours) -> Attempt {
-    const Pose pose = representation.to_features(contours, workspace.features, *workspace.geometry, pixel);
-    return {codec.encode(workspace.tape, as_row(std::span(workspace.features))), pose, workspace.geometry->left_out};
+    Pose pose = representation.to_features(contours, workspace.features, *workspace.geometry, pixel);
+    const LeftOut left_out = workspace.geometry->left_out;
+    if (!codec.elastic) return {codec.encode(workspace.tape, as_row(std::span(workspace.features))), pose, left_out};
+    const Var<float> z = workspace.tape.matrix(1, codec.dimension());
+    encode_elastically(codec, workspace.features, pose, z.value.span(0), workspace.tape);
+    return {z, pose, left_out};
   };
   const auto error_of_last = [&](const Attempt& last) {
     return representation.geodesic(codec.decode(last.z).value.span(0), workspace.features);
@@ -62,25 +81,28 @@ Encoding encode_shapes(const Representation& representation, const Codec& codec,
   const Index count = std::ssize(rows);
   const double pixel = shapes.pixel_size.value_or(0.0);
   Encoding result{MatrixF(count, representation.width()), MatrixF(count, codec.dimension()), std::vector<Pose>(count),
-                  std::vector<LeftOut>(count)};
-  core::parallel_blocks(count, shapes.shapes_a_task(), threads, [&](Index begin, Index end) {
-    Workspace workspace;
-    for (Index k = begin; k < end; ++k) {
-      const auto describe = [&] {
-        return representation.to_features(shapes[rows[k]], row_span(result.features, k), *workspace.geometry, pixel);
-      };
-      result.poses[k] = with_place([&] { return shapes.place(rows[k]); }, describe);
-      result.left_out[k] = workspace.geometry->left_out;
-    }
-    // The network is faster on many rows at once. Only a shape with strays needs the second look of encode_shape.
-    const MatrixViewF block = result.features.middleRows(begin, end - begin);
-    result.z.middleRows(begin, end - begin) = codec.encode(workspace.tape, block).value.matrix();
-    for (Index k = begin; k < end; ++k) {
-      if (!without_strays(shapes[rows[k]], workspace.without_strays)) continue;
-      result.poses[k] = encode_shape(representation, codec, shapes[rows[k]], pixel, row_span(result.z, k), workspace);
-      result.left_out[k] = workspace.left_out;
-    }
-  });
+                  std::vector<LeftOut>(count), std::vector<double>(codec.elastic ? count : 0)};
+  constexpr Index elastic_task = 4;  // Each shape then takes milliseconds.
+  core::parallel_blocks(
+      count, codec.elastic ? elastic_task : shapes.shapes_a_task(), threads, [&](Index begin, Index end) {
+        Workspace workspace;
+        for (Index k = begin; k < end; ++k) {
+          const auto describe = [&] {
+            return representation.to_features(shapes[rows[k]], row_span(result.features, k), *workspace.geometry,
+                                              pixel);
+          };
+          result.poses[k] = with_place([&] { return shapes.place(rows[k]); }, describe);
+          result.left_out[k] = workspace.geometry->left_out;
+        }
+        encode_features(codec, begin, end, result, workspace.tape);
+        // Only a shape with strays needs the second look of encode_shape.
+        for (Index k = begin; k < end; ++k) {
+          if (!without_strays(shapes[rows[k]], workspace.without_strays)) continue;
+          result.poses[k] =
+              encode_shape(representation, codec, shapes[rows[k]], pixel, row_span(result.z, k), workspace);
+          result.left_out[k] = workspace.left_out;
+        }
+      });
   return result;
 }
 

@@ -15,10 +15,11 @@ Pose encode_shape(const Representation& representation, const Codec& codec, Shap
 
 /// One row or entry for each shape.
 struct Encoding {
-  MatrixF features;  ///< With any strays.
+  MatrixF features;  ///< With any strays. Under the elastic metric, they are turned to agree with the decoded code.
   MatrixF z;
   std::vector<Pose> poses;
   std::vector<LeftOut> left_out;
+  std::vector<double> elastic_distances;  ///< To the nearest landmark. Empty under any other metric.
 };
 
 /// The same for the listed shapes. The message of an error names the shape.

@@ -75,8 +75,8 @@ Codes Model::encode(const Shapes& shapes, const Execution& execution, const Enco
   Codes codes{MatrixF::Constant(shapes.size(), dimension(), none),
               std::vector<Pose>(shapes.size(), {{none, none}, none, none}), std::vector<double>(shapes.size(), none),
               shapes.id, std::vector<LeftOut>(shapes.size())};
-  // In parts, since features take far more memory than codes.
-  constexpr Index part = 16384;
+  // In parts, since features take far more memory than codes. Elastic codes are slow, and each part shows progress.
+  const Index part = codec.elastic ? 512 : 16384;
   for (Index first = 0; first < shapes.size(); first += part) {
     execution.report("encoding", first, shapes.size());
     std::vector<Index> rows;
@@ -84,14 +84,15 @@ Codes Model::encode(const Shapes& shapes, const Execution& execution, const Enco
       if (gets_code(shapes[i])) rows.push_back(i);
     }
     const Encoding encoding = encode_shapes(representation, codec, shapes, rows, execution.threads);
-    const std::vector<Index> nearest = landmarks.nearest(encoding.features, execution.threads);
+    const auto nearest = codec.elastic ? std::vector<Index>() : landmarks.nearest(encoding.features, execution.threads);
     core::parallel_blocks(std::ssize(rows), 256, execution.threads, [&](Index begin, Index end) {
       for (Index k = begin; k < end; ++k) {
         codes.z.row(rows[k]) = encoding.z.row(k);
         codes.poses[rows[k]] = encoding.poses[k];
         codes.left_out[rows[k]] = encoding.left_out[k];
-        codes.distances[rows[k]] =
-            representation.geodesic(row_span(encoding.features, k), row_span(landmarks.features, nearest[k]));
+        codes.distances[rows[k]] = codec.elastic ? encoding.elastic_distances[k]
+                                                 : representation.geodesic(row_span(encoding.features, k),
+                                                                           row_span(landmarks.features, nearest[k]));
       }
     });
   }

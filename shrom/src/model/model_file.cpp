@@ -4,6 +4,7 @@
 #include <shrom/io/domain_arrays.hpp>
 #include <shrom/model.hpp>
 
+#include "elastic/elastic_encoder.hpp"
 #include "surrogate/kriging/run_kriging.hpp"
 #include "surrogate/outcomes/record.hpp"
 #include "surrogate/predictors.hpp"
@@ -123,6 +124,8 @@ class ModelReader {
     require(sound, source_, ": the model is damaged: its ", part, " does not fit the rest");
   }
 
+  [[nodiscard]] const std::string& source() const { return source_; }
+
   const io::Archive archive;
 
  private:
@@ -162,7 +165,7 @@ void transfer_model(auto& file, auto& model, double format) {
   file("representation/least_area", model.representation.least_area);
   file("representation/reference", model.representation.reference);
   transfer_chart(file, "chart", model.codec.chart);
-  transfer_network(file, "encoder", model.codec.encoder);
+  if (!model.options.elastic) transfer_network(file, "encoder", model.codec.encoder);
   transfer_network(file, "decoder", model.codec.decoder);
   file("landmarks/features", model.landmarks.features);
   file("landmarks/mean", model.landmarks.pca.mean);
@@ -232,7 +235,7 @@ void complete_and_check(Model& model, const ModelReader& file) {
   const Index dim = model.options.dim;
   Codec& codec = model.codec;
   file.check(complete(codec.chart, model.representation), "chart");
-  file.check(fits(codec.encoder, codec.chart.input_width(), dim), "encoder");
+  file.check(model.options.elastic || fits(codec.encoder, codec.chart.input_width(), dim), "encoder");
   file.check(fits(codec.decoder, dim, width), "decoder");
   file.check(model.latent_low.size() == dim && model.latent_high.size() == dim, "latent box");
   const Landmarks& marks = model.landmarks;
@@ -258,6 +261,20 @@ void complete_and_check(Model& model, const ModelReader& file) {
   }
 }
 
+/// The file holds the landmarks' codes. The rest of the encoder follows from their features and the options.
+std::shared_ptr<const ElasticEncoder> read_elastic_encoder(const Model& model, const ModelReader& file) {
+  const FitOptions& options = model.options;
+  const MatrixF& landmarks = model.landmarks.features;
+  MatrixF codes = file.archive.matrix<float>("landmarks/codes");
+  file.check(codes.rows() == landmarks.rows() && codes.cols() == options.dim && codes.allFinite(),
+             "set of landmark codes");
+  file.check(model.representation.on_sphere() && options.min_dist <= options.spread, "elastic metric");
+  const Index curve_width = model.representation.curve_width();
+  ElasticCurves curves = with_place([&] { return file.source() + ": the model is damaged"; },
+                                    [&] { return ElasticCurves(landmarks.leftCols(curve_width)); });
+  return std::make_shared<ElasticEncoder>(std::move(curves), std::move(codes), curve_width, options);
+}
+
 }  // namespace
 
 void Model::save(const std::filesystem::path& path) const {
@@ -265,6 +282,7 @@ void Model::save(const std::filesystem::path& path) const {
   file("format_version", model_format);
   file.archive.add_text("options", spell_options(options));
   transfer_model(file, *this, model_format);
+  if (codec.elastic) file("landmarks/codes", codec.elastic->codes());
   if (kriging) add_kriging(file.archive, *kriging);
   if (outcomes) add_outcomes(file.archive, *outcomes);
   file.archive.commit();
@@ -298,6 +316,7 @@ Model Model::load(const std::filesystem::path& path) {
   transfer_model(file, model, format);
   model.outcomes = read_outcomes(file.archive);
   complete_and_check(model, file);
+  if (model.options.elastic) model.codec.elastic = read_elastic_encoder(model, file);
   model.kriging = with_place([&] { return path.string(); }, [&] { return read_kriging(file.archive); });
   model.parameters = find_parameters(model);
   return model;

@@ -73,11 +73,23 @@ std::vector<Option> network_options(FitOptions& o) {
   };
 }
 
+/// One option sets two members, since the elastic distance is one between curves and no metric of the neighbour search.
+Option metric_option(FitOptions& o) {
+  const Option plain = choice("metric", o.distance.metric, "euclidean|cosine|geodesic|minkowski", "");
+  const std::string form = plain.form + "|elastic";
+  return {plain.name, form, "of the graph; elastic also makes the codes, whatever a shape's rotation",
+          [&o, plain] { return o.elastic ? "elastic" : plain.get(); },
+          [&o, plain, form](std::string_view word) {
+            o.elastic = split(form, '|')[parse_choice(word, form)] == "elastic";
+            if (!o.elastic) plain.set(word);
+          }};
+}
+
 std::vector<Option> objective_options(FitOptions& o) {
   return {
       option("lambda", o.lambda, {0, 1e6}, "the weight of the graph term; more orders the map, less sharpens outlines"),
       option("neighbours", o.neighbours, {2, 1000}, "k of the graph, which counts the shape itself"),
-      choice("metric", o.distance.metric, "euclidean|cosine|geodesic|minkowski", "of the graph"),
+      metric_option(o),
       option("minkowski-p", o.distance.p, {1, 8}, "the exponent of that metric"),
       option("graph-size", o.graph_size, {0}, "the most shapes in the graph; 0: all"),
       option("min-dist", o.min_dist, {0, 100}, "how closely neighbours may pack in the latent"),
@@ -174,6 +186,9 @@ void validate(const FitOptions& options) {
           " phases and ramp has ", options.ramp.size(), "; give one number a phase, or shorten the whole with steps");
   require(options.min_dist <= options.spread, "min-dist (", options.min_dist, ") must not exceed spread (",
           options.spread, ")");
+  require(!options.elastic || options.representation.kind == FeatureKind::srvf,
+          "option `metric=elastic` compares SRVFs, and so needs option `representation=srvf`");
+  require(!options.elastic || !options.pod, "option `metric=elastic` cannot go with option `pod`, which has no graph");
   const Index points = options.representation.points;
   require(points == 0 || (points >= 16 && points % 2 == 0), "points must be even and at least 16, not ", points);
   require(options.widths.size() <= 64 && options.decoder_widths.size() <= 64,

@@ -30,6 +30,7 @@ double predict_r2(const Scored& scored) {
 }
 
 double jaccard_with_euclidean(const Scored& scored) {
+  if (scored.model.options.elastic) return NAN;  // Its graph is not one of features.
   const auto graph = [&](const knn::Distance& distance) {
     return knn::fuzzy_graph(
         knn::nearest_neighbours(scored.features, scored.model.options.neighbours, distance, scored.execution),

@@ -5,6 +5,7 @@
 #include <shrom/fit.hpp>
 #include <shrom/io/file.hpp>
 
+#include "elastic/elastic_fit.hpp"
 #include "interpolation/bridge/bridge_data.hpp"
 #include "surrogate/kriging/kriging_fit.hpp"
 #include "surrogate/outcomes/record.hpp"
@@ -80,6 +81,17 @@ FitOptions continued(FitOptions options, const FitOptions& start) {
   return options;
 }
 
+/// The options that a fit goes by.
+FitOptions settled_options(FitOptions asked, const Model* start) {
+  if (start != nullptr) {
+    require(!asked.elastic && !start->options.elastic, "a model cannot be trained further under option ",
+            "`metric=elastic`, since its map would be laid out anew; fit the old and the new shapes together");
+    return continued(asked, start->options);
+  }
+  if (asked.elastic) asked.representation.remove_rotation = true;
+  return asked;
+}
+
 /// Keeps the networks that could not be trained on the new shapes.
 void inherit(Model& model, const Model& start, std::vector<std::string>& remarks) {
   if (!model.bridge && start.bridge) {
@@ -151,11 +163,15 @@ void fit_latent(Model& model, const Corpus& corpus, const Corpus& trained, const
     measure_latent(model, corpus, sample, threads);
     return;
   }
-  GraphCache own_graphs;
-  const auto graph = graph_for(trained, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
   try {
-    model.codec =
-        fit_autoencoder(trained, sample, control.start ? &control.start->codec : nullptr, graph.get(), fitting);
+    if (options.elastic) {
+      model.codec = fit_elastic_codec(model.landmarks.features, model.representation, fitting);
+    } else {
+      GraphCache own_graphs;
+      const auto graph = graph_for(trained, fingerprint, control.graphs ? *control.graphs : own_graphs, fitting);
+      const Codec* const start = control.start ? &control.start->codec : nullptr;
+      model.codec = fit_autoencoder(trained, sample, start, graph.get(), fitting);
+    }
     measure_latent(model, corpus, sample, threads);
   } catch (const Diverged&) {
     fitting.checkpoint.discard();  // Resuming would only diverge again.
@@ -168,7 +184,7 @@ Model fit_model(const Shapes& given, Shapes* expendable, const FitOptions& asked
   const Model* const start = control.start;
   const Execution& execution = control.execution;
   const int threads = execution.threads;
-  Model model{start ? continued(asked, start->options) : asked};
+  Model model{settled_options(asked, start)};
   const FitOptions& options = model.options;
   validate(options);
 
