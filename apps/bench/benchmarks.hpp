@@ -25,6 +25,8 @@ extern const Command waveforms_command;
 extern const Command outcomes_command;
 extern const Command suggested_command;
 extern const Command wants_command;
+// Accuracy, on labelled shapes:
+extern const Command labels_command;
 
 /// The seed of those shots. A campaign of any other seed holds none of them.
 inline constexpr Index unseen_seed = 987'654'321;

@@ -5,6 +5,8 @@
 #include <shrom/knn/distinct_rows.hpp>
 #include <shrom/knn/vp_tree.hpp>
 
+#include "elastic/elastic_encoder.hpp"
+
 #include <cmath>
 
 namespace shrom {
@@ -43,7 +45,9 @@ Codes sample_codes(const Model& model, Index count, std::uint64_t seed, const Ex
   constexpr Index neighbourhood = 9;  // With the code itself. Enough to show a direction, and few enough to be near.
   require(count >= 1 && count <= most_samples, "a sample must have from 1 to a million shapes, not ", count);
   require(model.landmarks.features.rows() > 0, "the model keeps no shapes of its corpus to draw from");
-  const MatrixF kept = encode(model.codec, model.landmarks.features, execution.threads);
+  const Codec& codec = model.codec;
+  const MatrixF kept =
+      codec.elastic ? codec.elastic->codes() : encode(codec, model.landmarks.features, execution.threads);
 
   // Copies make their place more likely, but are no neighbours of each other.
   const knn::DistinctRows distinct = knn::distinct_rows(kept, execution.threads);

@@ -29,9 +29,10 @@ void select_usable(Selection& selection, const Shapes& shapes, const Screening& 
                    const Model* start) {
   selection.shapes = &shapes;
   selection.rows = usable_rows(shapes, screening, options.dim, options.bodies);
+  // The elastic metric restarts curves at any sample, which takes even steps.
+  const Spacing spacing = options.elastic ? Spacing::even : Spacing::as_needed;
   selection.representation =
-      start ? start->representation
-            : Representation::fit(shapes, selection.rows, options.representation, Spacing::as_needed);
+      start ? start->representation : Representation::fit(shapes, selection.rows, options.representation, spacing);
   geometry::Domain& constraints = selection.representation.constraints;
   geometry::Domain found = constraints_of(shapes, selection.rows);
   if (options.representation.remove_rotation)

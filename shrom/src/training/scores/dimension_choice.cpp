@@ -31,6 +31,7 @@ double part_reached(const Summary& summary) {
 DimensionChoice choose_dimension(const Shapes& shapes, FitOptions options, const FitControl& control) {
   constexpr double enough = 0.9;  // Of the error, and so about 99% of the variance.
   constexpr Index shapes_a_dimension = 4;
+  if (options.elastic) return {2, "dim is 2, since more add little under the elastic metric"};
   const Screening screening = control.screening
                                   ? *control.screening
                                   : screen(shapes, options.screening, options.representation, control.execution);

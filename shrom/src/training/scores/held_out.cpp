@@ -128,7 +128,12 @@ void score_held_out(const Model& model, const Baseline& xy, const Corpus& corpus
   score("pod_", model.representation, pod_codec(model.landmarks.pca, model.representation, model.dimension()));
   const Baseline pca = with_components(xy, model.dimension());
   compare_with_pca(own, score("pca_xy_", pca.representation, pca.codec), fitting.summary);
-  look_at_other_sizes(model, xy, sample(most_for_sizes), quietly, fitting.summary);
+  if (model.options.elastic) {
+    fitting.summary.remarks.emplace_back(
+        "a larger dim would gain little: an elastic code decodes to a typical shape of its kind");
+  } else {
+    look_at_other_sizes(model, xy, sample(most_for_sizes), quietly, fitting.summary);
+  }
   fitting.execution.report("scoring", 1, 1);
 }
 
