@@ -13,10 +13,11 @@ void start_as_pca(Codec& codec, const MatrixViewF& sample, int threads) {
   core::Pca pca = core::fit_pca(inputs, codec.dimension(), threads);
   // Axis j is scaled by (v_0 v_j)^(-1/4), for variances v. So the first coordinate gets unit variance, and the others
   // are raised half-way to it.
-  constexpr double least_variance = 1e-8;  // Keeps an axis along which nothing varies from being blown up.
+  constexpr double least_variance = 1e-4;  // Keeps a corpus of copies from being blown up ...
+  constexpr double least_share = 1e-8;     // ... and an axis along which nothing varies. It is a share of the first's.
   const double first = std::max(pca.variances[0], least_variance);
   for (Index j = 0; j < codec.dimension(); ++j) {
-    const double variance = std::max(pca.variances[j], least_variance * first);
+    const double variance = std::max({pca.variances[j], least_share * first, least_variance * least_variance});
     pca.axes.col(j) *= static_cast<float>(std::pow(first * variance, -0.25));
   }
   MatrixF scores = core::project(pca, inputs, threads);

@@ -84,6 +84,13 @@ TEST_CASE("a model of version 2 keeps its runs, their outcomes and its domain", 
   CHECK(outcomes_of(model).settings.rows() == 6);
 }
 
+TEST_CASE("a model of version 2 keeps its elastic map", "[stored]") {
+  const shrom::Model model = shrom::Model::load(stored("elastic-v2.shrom"));
+  const shrom::Codes codes = read_codes(stored("elastic-codes-v2.csv"), model);
+  const shrom::MatrixF found = model.encode(shrom::io::read_shapes(stored("shapes-v1.npz"))).z;
+  CHECK((found - codes.z).cwiseAbs().maxCoeff() < 0.01F * (model.latent_high - model.latent_low).maxCoeff());
+}
+
 TEST_CASE("a model of each version fills in frames with its bridge", "[stored]") {
   const shrom::Index version = GENERATE(range<shrom::Index>(1, shrom::model_format + 1));
   const shrom::Model model = shrom::Model::load(stored(shrom::text("model-v", version, ".shrom")));

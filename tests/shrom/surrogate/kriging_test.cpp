@@ -162,7 +162,7 @@ TEST_CASE("a forecast continues a run from its first third, and tells its parame
 
 TEST_CASE("a forecast marks times beyond the corpus, keeps the past, and names what it cannot go on from",
           "[forecast]") {
-  Shapes begun = swinging_runs(1, 3).select(shrom::core::iota(5));
+  Shapes begun = swinging_runs(1).select(shrom::core::iota(5));  // Its parameters lie in the sampled range.
   const shrom::Forecast result = forecast(swinging_model(), begun, {{0.3, 5.0, 7.0}});
   CHECK(std::ranges::equal(result.shapes[0].all_points(), begun[1].all_points()));
   CHECK(result.outside == std::vector{false, false, true});
