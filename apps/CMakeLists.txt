@@ -25,6 +25,11 @@ shrom_add_app(shrom_command commands)
 target_link_libraries(shrom_command PRIVATE shrom_report shrom_cli shrom_jet)
 set_target_properties(shrom_command PROPERTIES OUTPUT_NAME shrom)
 
+# The rest only calls what the tests call too, and is slow to build and to run under the sanitizers.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  return()
+endif()
+
 shrom_add_app(shrom-bench bench)
 target_link_libraries(shrom-bench PRIVATE shrom_shrom shrom_cli shrom_jet)
 

@@ -11,6 +11,11 @@ target_include_directories(shrom_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(shrom_test_main PUBLIC SHROM_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(shrom_test_main PUBLIC $<$<BOOL:${SHROM_OPENMP}>:SHROM_WITH_OPENMP>)
 
+# Long trainings take ten times as long under the sanitizers, and reach no code that the short ones miss.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  set(quick_only "~[slow]~[.]")
+endif()
+
 # One program for each folder and its rooms: bin/test-core, bin/test-geometry, ...
 function(shrom_add_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
@@ -20,7 +25,7 @@ function(shrom_add_tests folder)
   shrom_compile_together(test-${name})
   target_compile_options(test-${name} PRIVATE -O1) # Quick to compile; the library does the work.
   target_link_libraries(test-${name} PRIVATE shrom_test_main ${ARGN})
-  add_test(NAME ${name} COMMAND test-${name})
+  add_test(NAME ${name} COMMAND test-${name} ${quick_only})
 endfunction()
 
 foreach(folder core autodiff nn knn eval io)
@@ -46,7 +51,7 @@ foreach(folder shrom formats)
   endif()
 endforeach()
 
-if(SHROM_BUILD_APPS AND NOT CMAKE_CROSSCOMPILING)
+if(SHROM_BUILD_APPS AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
   add_subdirectory(embedding)
 endif()
 

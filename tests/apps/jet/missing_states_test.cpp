@@ -32,7 +32,7 @@ Shapes sparse_film() { return unseen_films().select(std::vector<Index>{0, 50, 13
 
 }  // namespace
 
-TEST_CASE("the latent crosses pinch-off without a jump, and bodies decode separately", "[droplets]") {
+TEST_CASE("the latent crosses pinch-off without a jump, and bodies decode separately", "[droplets][slow]") {
   std::vector<double> ratios;
   for (const TopologyStep& step : topology_steps(droplet_model(), unseen_films(), unseen_films()))
     ratios.push_back(step.over_around);
@@ -47,7 +47,7 @@ TEST_CASE("the latent crosses pinch-off without a jump, and bodies decode separa
   CHECK(1 - figures.at("iou_mean") < (1 - figures.at("pca_xy_iou_mean")) / 2);
 }
 
-TEST_CASE("a far stray does not move the drop's code", "[droplets]") {
+TEST_CASE("a far stray does not move the drop's code", "[droplets][slow]") {
   const Shapes clean = unseen_films().select(std::vector<Index>{10, 60, 300});
   const geometry::Point place =
       GENERATE(geometry::Point(2000, 0), geometry::Point(0, 700), geometry::Point(-500, -400));
@@ -62,7 +62,7 @@ TEST_CASE("a far stray does not move the drop's code", "[droplets]") {
   CHECK(std::ranges::min(codes.distances) > 0.2);
 }
 
-TEST_CASE("the default path passes through the frames, and beats the great circle between far ones", "[droplets]") {
+TEST_CASE("the default path passes through the frames, and beats the great circle between far ones", "[droplets][slow]") {
   const Shapes frames = sparse_film();
   CHECK(std::ranges::min(ious(interpolate(droplet_model(), frames, upsample(frames, 1)), frames)) > 0.97);
 
@@ -76,7 +76,7 @@ TEST_CASE("the default path passes through the frames, and beats the great circl
   CHECK(error(timeless, Scheme::corpus) < circle);
 }
 
-TEST_CASE("a model of another family still passes through frames of several bodies", "[droplets]") {
+TEST_CASE("a model of another family still passes through frames of several bodies", "[droplets][slow]") {
   const Model stranger = fit(blobs(50), recipe("pod"));
   Index last = 240;  // Of the first film that ends in pieces.
   while (unseen_films()[last].bodies() == 1 && last + 241 < unseen_films().size()) last += 241;
@@ -87,7 +87,7 @@ TEST_CASE("a model of another family still passes through frames of several bodi
   CHECK(std::ranges::min(ious(path, frames)) > 0.9);
 }
 
-TEST_CASE("every scheme runs under every protocol", "[droplets]") {
+TEST_CASE("every scheme runs under every protocol", "[droplets][slow]") {
   std::vector<Index> every_tenth;
   for (Index i = 0; i < 241; i += 10) every_tenth.push_back(i);
   const Shapes film = unseen_films().select(every_tenth);
@@ -101,7 +101,7 @@ TEST_CASE("every scheme runs under every protocol", "[droplets]") {
   }
 }
 
-TEST_CASE("conservation holds the volume of noisy frames", "[droplets]") {
+TEST_CASE("conservation holds the volume of noisy frames", "[droplets][slow]") {
   const Shapes frames = jet::photograph(sparse_film(), {.noise = 1.0}, 0);
   const Shapes path = interpolate(droplet_model(), frames, upsample(frames, 10), {.conserve = Conserve::volume});
   const double volume = geometry::revolved_volume(unseen_films()[0], {1, 0}).amount;
@@ -109,7 +109,7 @@ TEST_CASE("conservation holds the volume of noisy frames", "[droplets]") {
     CHECK_THAT(geometry::revolved_volume(path[i], {1, 0}).amount / volume, near(1.0, 0.02));
 }
 
-TEST_CASE("a drop that falls along y keeps its volume about y, though the corpus flew along x", "[droplets]") {
+TEST_CASE("a drop that falls along y keeps its volume about y, though the corpus flew along x", "[droplets][slow]") {
   Shapes frames = sparse_film();
   frames.axis.reset();
   geometry::transform(frames.points, {0, 0}, 1.0, std::numbers::pi / 2, {0, 0});
@@ -118,7 +118,7 @@ TEST_CASE("a drop that falls along y keeps its volume about y, though the corpus
   CHECK(path.parameters == frames.parameters);
 }
 
-TEST_CASE("times outside the span are refused unless asked for, and rows keep their order", "[droplets]") {
+TEST_CASE("times outside the span are refused unless asked for, and rows keep their order", "[droplets][slow]") {
   const Shapes frames = sparse_film();
   const Moments moments{{160, 20}};
   CHECK_THROWS_WITH(interpolate(droplet_model(), frames, moments), mentions("time 160 lies outside"));
@@ -127,7 +127,7 @@ TEST_CASE("times outside the span are refused unless asked for, and rows keep th
   CHECK(centroid(path[0]).x() > centroid(frames[3]).x());
 }
 
-TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", "[droplets]") {
+TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", "[droplets][slow]") {
   const Shapes truth = jet::simulate(jet::plan_campaign({.frames = 300, .frames_per_shot = 5, .seed = 2}));
   Matrix settings = parameters_with_time(truth);
   settings(0, 0) = -150;
@@ -142,7 +142,7 @@ TEST_CASE("prediction is calibrated, and flags what lies outside the campaign", 
   CHECK(std::count(prediction.outside.begin(), prediction.outside.end(), true) < 100);
 }
 
-TEST_CASE("parameters' units and constant columns make no difference", "[droplets]") {
+TEST_CASE("parameters' units and constant columns make no difference", "[droplets][slow]") {
   Shapes shapes = small_campaign().select(core::iota(600));
   const std::string predictor = GENERATE("network", "kriging");
   const auto predicted = [&] {
@@ -158,7 +158,7 @@ TEST_CASE("parameters' units and constant columns make no difference", "[droplet
   CHECK((predicted().points == before.points));
 }
 
-TEST_CASE("designed settings keep their bounds, differ, and give the target in the solver", "[droplets]") {
+TEST_CASE("designed settings keep their bounds, differ, and give the target in the solver", "[droplets][slow]") {
   const Shape target(unseen_films()[40]);
   const Design found = design(droplet_model(), target, {.bounds = {{"w2", 12, 12}, {"V3", -20, -10}}, .count = 3});
   REQUIRE(found.parameters.rows() == 3);

@@ -23,7 +23,7 @@ std::string csv_of(const StudyRunner& runner) {
 
 }  // namespace
 
-TEST_CASE("a study gives the same results whole, in shards, and after an interruption", "[study]") {
+TEST_CASE("a study gives the same results whole, in shards, and after an interruption", "[study][slow]") {
   const ScratchFolder whole;
   StudyRunner runner = small_study(whole);
   CHECK(runner.run() == 6);

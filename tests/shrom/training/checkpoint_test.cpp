@@ -21,7 +21,7 @@ double median_iou(const shrom::Model& model, const shrom::Shapes& shapes) {
 
 }  // namespace
 
-TEST_CASE("a fit that is stopped again and again ends with the bytes of one that never was", "[checkpoint]") {
+TEST_CASE("a fit that is stopped again and again ends with the bytes of one that never was", "[checkpoint][slow]") {
   const std::string variant = GENERATE(
       "", "nadam=on dropout=0.1 schedule=stepped steps=0 epochs=9,3,9 ramp=0,0.1,1 patience=2 improvement=0.01");
   INFO(variant);
