@@ -195,4 +195,12 @@ TEST_CASE("a camera's drop is found to have an axis, and exact outlines without 
   CHECK(kinds == std::vector<std::string>{"axis-found", "not-tracked", "no-axis"});
 }
 
+TEST_CASE("a film that begins with an empty frame is measured", "[measure]") {
+  Shapes film;
+  film.add(Shape());
+  film.add(Shape(fine_circle({0, 0}, 2)));
+  film.time = {0, 1};
+  has_row(measure(film).bodies, {{"time", 1}, {"area", 4 * pi}});
+}
+
 }  // namespace measurement_test

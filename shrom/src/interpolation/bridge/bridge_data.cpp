@@ -58,7 +58,7 @@ std::vector<Stretch> cut_into_stretches(const std::vector<Stretch>& films) {
 
 /// Keeps a random choice of the stretches, with as many contours as training has time to look at.
 void bound_stretches(std::vector<Stretch>& stretches, const Shapes& shapes, Index seed) {
-  constexpr std::array<Index, 2> most_contours{100'000, 10'000};  // To train on, and to hold out.
+  constexpr std::array<Index, 2> most_contours{40'000, 5000};  // To train on, and to hold out.
   std::vector<Index> order = core::iota(std::ssize(stretches));
   core::Random(seed, "stretches").shuffle(order);
   std::array<Index, 2> contours{};
