@@ -53,7 +53,7 @@ INPUTS: dict[str, tuple[Callable[[Path], None], int]] = {
     "small.npz": (lambda path: save(path, [[blob(100)] for _ in range(60)]), 2),
     "long.npz": (lambda path: save(path, [[blob(100_000)] for _ in range(60)]), 2),
     "long-pairs.npz": (lambda path: save(path, [[blob(50_000), blob(50_000, 2.2, 1.5)] for _ in range(60)]), 2),
-    "spray.npz": (lambda path: save(path, [spray(57) for _ in range(60)]), 2),
+    "spray.npz": (lambda path: save(path, [spray(6) for _ in range(600)]), 2),
     "copies.npz": (lambda path: save(path, [[blob(100)] for _ in range(3)] * 20_000), 2),
     "noisy.npz": (lambda path: simulate(path, "--noise", 0.5, "--round"), 2),
     "d32.npz": (simulate, 32),
