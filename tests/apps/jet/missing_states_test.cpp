@@ -62,7 +62,8 @@ TEST_CASE("a far stray does not move the drop's code", "[droplets][slow]") {
   CHECK(std::ranges::min(codes.distances) > 0.2);
 }
 
-TEST_CASE("the default path passes through the frames, and beats the great circle between far ones", "[droplets][slow]") {
+TEST_CASE("the default path passes through the frames, and beats the great circle between far ones",
+          "[droplets][slow]") {
   const Shapes frames = sparse_film();
   CHECK(std::ranges::min(ious(interpolate(droplet_model(), frames, upsample(frames, 1)), frames)) > 0.97);
 
