@@ -1,6 +1,7 @@
 #include <shrom/chart.hpp>
 #include <shrom/core/memory.hpp>
 #include <shrom/core/parallel.hpp>
+#include <shrom/core/random.hpp>
 #include <shrom/geometry/cosine_spacing.hpp>
 #include <shrom/geometry/nesting.hpp>
 #include <shrom/geometry/pixel_grid.hpp>
