@@ -50,6 +50,9 @@ struct Runs {
 /// that.
 [[nodiscard]] Runs find_runs(const geometry::Shapes& shapes, std::span<const Index> rows);
 
+/// Keeps only the listed runs, and narrows the sampled ranges to theirs.
+void keep_runs(Runs& runs, std::span<const Index> kept);
+
 /// Lets each positive parameter go by its logarithm, or by itself, whichever makes the runs' outputs more likely.
 /// `gram` is their nn::centred_gram, and they count as `independent_outputs`, as in nn::fit_covariance.
 void choose_logarithms(ParameterSpace& space, const MatrixView& settings, const MatrixView& gram,

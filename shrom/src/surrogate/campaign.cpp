@@ -177,6 +177,18 @@ Runs find_runs(const Shapes& shapes, std::span<const Index> rows) {
   return runs;
 }
 
+void keep_runs(Runs& runs, std::span<const Index> kept) {
+  std::vector<std::vector<Index>> frames;
+  frames.reserve(kept.size());
+  for (const Index r : kept) frames.push_back(runs.frames[r]);
+  runs.frames = std::move(frames);
+  runs.settings = select_rows(runs.settings, kept);
+  for (Index p = 0; p < runs.space.size(); ++p) {
+    runs.space.parameters[p].low = runs.settings.col(p).minCoeff();
+    runs.space.parameters[p].high = runs.settings.col(p).maxCoeff();
+  }
+}
+
 void choose_logarithms(ParameterSpace& space, const MatrixView& settings, const MatrixView& gram,
                        double independent_outputs) {
   constexpr double narrow = 1.5;  // Over a smaller ratio, the logarithm is as good as straight.

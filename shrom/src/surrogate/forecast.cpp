@@ -217,10 +217,9 @@ geometry::Point offset_from(const Shape& kriged, geometry::ShapeView last, const
 }
 
 /// Appends the run's frames to the result, and says whether it is like the known runs.
-bool continue_run(const RunKriging& kriging, const Shapes& begun, const Beginning& beginning,
+bool continue_run(const RunKriging& kriging, const Shapes& begun, const Beginning& beginning, const Row& setting,
                   std::span<const double> times, int threads, Forecast& result) {
   const RunFilms& films = kriging.films;
-  const Row setting = setting_of(kriging.space, begun, beginning.frames[0]);
   const bool is_like_corpus = !beginning.is_unlike_corpus && is_in_range(kriging.space, setting);
   const Matrix inputs = with_known_parameters(kriging, beginning.inputs, setting);
   Continuation continuation(films, inputs, beginning.last_time, threads);
@@ -278,12 +277,12 @@ Forecast forecast(const Model& model, const Shapes& begun, const Moments& moment
     const std::string name = begun.sequence.empty() ? "" : begun.sequence[sequences[s][0]];
     const std::vector<double> asked =
         moments.time.empty() ? own_pace(kriging.films, beginning) : times_of(moments, name);
+    const Row setting = setting_of(kriging.space, begun, beginning.frames[0]);
     const Index first = result.shapes.size();
-    if (!continue_run(kriging, begun, beginning, asked, execution.threads, result)) {
+    if (!continue_run(kriging, begun, beginning, setting, asked, execution.threads, result)) {
       for (Index i = first; i < result.shapes.size(); ++i) unlike.push_back(i);
     }
-    suggest_parameters(kriging, beginning.inputs, setting_of(kriging.space, begun, beginning.frames[0]), name,
-                       result.parameters);
+    suggest_parameters(kriging, beginning.inputs, setting, name, result.parameters);
   }
   std::vector<Index> beyond = core::iota(result.shapes.size());
   std::erase_if(beyond, [&](Index i) { return !result.outside[i]; });

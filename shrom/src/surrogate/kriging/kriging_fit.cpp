@@ -35,17 +35,9 @@ std::vector<Index> thinned(const std::vector<Index>& frames, Index most) {
 /// Keeps a sample of the runs, and of their frames.
 void bound_runs(Runs& runs, Allowance allowance) {
   constexpr Index most_frames_a_run = 64;
-  const std::vector<Index> chosen = core::Random(0, "runs").sample(std::ssize(runs.frames), allowance.runs);
-  std::vector<std::vector<Index>> frames;
-  frames.reserve(chosen.size());
-  for (const Index r : chosen)
-    frames.push_back(thinned(runs.frames[r], std::min(most_frames_a_run, allowance.frames / std::ssize(chosen))));
-  runs.frames = std::move(frames);
-  runs.settings = select_rows(runs.settings, chosen);
-  for (Index p = 0; p < runs.space.size(); ++p) {
-    runs.space.parameters[p].low = runs.settings.col(p).minCoeff();
-    runs.space.parameters[p].high = runs.settings.col(p).maxCoeff();
-  }
+  keep_runs(runs, core::Random(0, "runs").sample(std::ssize(runs.frames), allowance.runs));
+  const Index most_frames = std::min(most_frames_a_run, allowance.frames / std::ssize(runs.frames));
+  for (std::vector<Index>& frames : runs.frames) frames = thinned(frames, most_frames);
 }
 
 /// Whether most runs are films. If they are single frames at different times, they cannot be compared at one time.

@@ -208,14 +208,8 @@ Runs affordable_runs(Runs runs) {
   Index frames = 0;
   for (const std::vector<Index>& run : runs.frames) frames += std::ssize(run);
   const Index kept = std::clamp(most_frames * count / frames, always_kept, most_runs);
-  const std::vector<Index> rows = core::Random(0, "measured runs").sample(count, kept);
-  Runs sample{runs.space, select_rows(runs.settings, rows)};
-  for (const Index r : rows) sample.frames.push_back(std::move(runs.frames[r]));
-  for (Index p = 0; p < sample.space.size(); ++p) {
-    sample.space.parameters[p].low = sample.settings.col(p).minCoeff();
-    sample.space.parameters[p].high = sample.settings.col(p).maxCoeff();
-  }
-  return sample;
+  keep_runs(runs, core::Random(0, "measured runs").sample(count, kept));
+  return runs;
 }
 
 Outcomes measure_runs(const geometry::Shapes& shapes, const Runs& runs, std::vector<double> times,
